@@ -1,0 +1,26 @@
+//! The objects of a script. Their doc comments are the reference manual.
+
+mod components;
+mod layer;
+mod motion;
+mod scene;
+mod script;
+mod sound;
+mod text;
+mod theme;
+
+pub use components::*;
+pub use layer::*;
+pub use motion::*;
+pub use scene::*;
+pub use script::*;
+pub use sound::*;
+pub use text::*;
+pub use theme::*;
+
+use crate::tree::Node;
+
+/// Whether a bare value names a file rather than a keyword.
+fn is_file(node: &Node) -> bool {
+    node.as_str().is_some_and(|text| text.contains(['.', '/', ':']))
+}

@@ -1,0 +1,64 @@
+//! A property's values over time.
+
+use serde_json::{Value as Json, json};
+
+use super::{Easing, Time};
+use crate::{
+    decode::{Decode, Key, Object, Reader, Takes},
+    schema::Definitions,
+    tree::Node,
+};
+
+/// One value of a track. Without a time, it lies evenly between its neighbours or the ends of the layer's life.
+#[derive(Debug, Clone)]
+pub struct Keyframe<T> {
+    pub time: Option<Time>,
+    pub value: T,
+    /// Leads into this keyframe.
+    pub easing: Option<Easing>,
+}
+
+impl<T: Decode> Keyframe<T> {
+    fn keys(keys: &mut Vec<Key>) {
+        let key = |field, doc, required, schema| Key { field, doc, required, schema };
+        keys.push(key("time", "When the value is reached.", false, Time::schema));
+        keys.push(key("value", "The property's value.", true, T::schema));
+        keys.push(key("easing", "Leads into this keyframe. Default linear.", false, Easing::schema));
+    }
+}
+
+impl<T: Decode> Decode for Keyframe<T> {
+    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        if ["value", "time", "easing"].iter().all(|key| node.get(key).is_none()) {
+            return T::decode(node, reader).map(|value| Self { time: None, value, easing: None });
+        }
+        let mut object = Object::open(node, reader)?;
+        let (time, easing) = (object.field("time", Some(None), reader), object.field("easing", Some(None), reader));
+        let value = object.field("value", None, reader);
+        object.close(value.is_some(), Self::keys, reader);
+        Some(Self { time: time?, value: value?, easing: easing? })
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        json!({ "anyOf": [T::schema(definitions), definitions.object("A keyframe.", Self::keys)] })
+    }
+}
+
+/// At least one keyframe.
+#[derive(Debug, Clone)]
+pub struct Track<T>(pub Vec<Keyframe<T>>);
+
+impl<T: Decode> Decode for Track<T> {
+    const TAKES: Takes = Takes::List;
+
+    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        if node.to_json() == json!([]) {
+            return reader.bad_value(node, "an animation needs at least one value");
+        }
+        Vec::decode(node, reader).filter(|keyframes| !keyframes.is_empty()).map(Self)
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        Vec::<Keyframe<T>>::schema(definitions)
+    }
+}

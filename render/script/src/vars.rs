@@ -1,0 +1,81 @@
+//! `{{variables}}`: their values, and finding them in a string.
+
+use serde_json::Value;
+
+use crate::same_name;
+
+/// Values by name. Names match as keys do, so a column `First Name` fills `{{first_name}}`.
+#[derive(Debug, Clone, Default)]
+pub struct Vars(Vec<(String, Value)>);
+
+impl Vars {
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        let exact = self.0.iter().find(|(key, _)| key == name);
+        exact.or_else(|| self.0.iter().find(|(key, _)| same_name(key, name))).map(|(_, value)| value)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// These values with `other`'s on top. An empty value leaves the one under it.
+    pub fn overridden_by(mut self, other: &Self) -> Self {
+        for (name, value) in &other.0 {
+            match self.0.iter_mut().find(|(key, _)| same_name(key, name)) {
+                Some(_) if Self::text(value).trim().is_empty() => {}
+                Some((_, slot)) => *slot = value.clone(),
+                None => self.0.push((name.clone(), value.clone())),
+            }
+        }
+        self
+    }
+
+    /// A value as it reads inside a string.
+    pub fn text(value: &Value) -> String {
+        match value {
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        }
+    }
+}
+
+impl<K: Into<String>> FromIterator<(K, Value)> for Vars {
+    fn from_iter<I: IntoIterator<Item = (K, Value)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+}
+
+/// A stretch of a string that may hold variables.
+#[derive(Debug, PartialEq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    Variable(&'a str),
+}
+
+impl<'a> Piece<'a> {
+    pub fn variable(&self) -> Option<&'a str> {
+        if let Self::Variable(name) = self { Some(name) } else { None }
+    }
+}
+
+/// Splits a string at its variables. Braces around anything but a name, as in code, are text.
+pub fn pieces(mut text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let is_name = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
+    while let Some((before, after)) = text.split_once("{{") {
+        if let Some(before) = before.strip_suffix('\\') {
+            pieces.extend([Piece::Text(before), Piece::Text("{{")]);
+            text = after;
+        } else if let Some((name, rest)) = after.split_once("}}").filter(|(name, _)| is_name(&name.trim())) {
+            pieces.extend([Piece::Text(before), Piece::Variable(name.trim())]);
+            text = rest;
+        } else {
+            pieces.push(Piece::Text(&text[..=before.len()]));
+            text = &text[before.len() + 1..];
+        }
+    }
+    pieces.push(Piece::Text(text));
+    pieces.retain(|piece| *piece != Piece::Text(""));
+    pieces
+}

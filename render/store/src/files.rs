@@ -1,0 +1,89 @@
+//! Reading text, writing outputs whole or not at all, and errors that name their file.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempPath;
+
+/// An I/O error with the file it happened on.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {verb} {}: {cause}", path.display())]
+pub struct FileError {
+    verb: &'static str,
+    pub path: PathBuf,
+    pub cause: io::Error,
+}
+
+/// Adds the file to an I/O error.
+pub trait IoContext<T> {
+    fn reading(self, path: &Path) -> Result<T, FileError>;
+    fn writing(self, path: &Path) -> Result<T, FileError>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn reading(self, path: &Path) -> Result<T, FileError> {
+        self.map_err(|cause| FileError { verb: "read", path: path.to_owned(), cause })
+    }
+
+    fn writing(self, path: &Path) -> Result<T, FileError> {
+        self.map_err(|cause| FileError { verb: "write", path: path.to_owned(), cause })
+    }
+}
+
+/// The folder of all data and caches: `TWE_HOME`, or `twe` in the user's data folder.
+pub fn home() -> PathBuf {
+    match std::env::var_os("TWE_HOME").filter(|home| !home.is_empty()) {
+        Some(home) => home.into(),
+        None => dirs::data_local_dir().unwrap_or_default().join("twe"),
+    }
+}
+
+/// Reads UTF-8, or UTF-16 with its byte order mark.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let bytes = fs::read(path).reading(path)?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let line = text.split('\u{fffd}').next().map_or(0, |before| before.matches('\n').count()) + 1;
+        return Err(io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))).reading(path);
+    }
+    Ok(text.into_owned())
+}
+
+/// An output under a hidden name beside its final one. Dropping it leaves any earlier output as it was.
+pub struct PendingFile {
+    temporary: TempPath,
+    target: PathBuf,
+}
+
+impl PendingFile {
+    /// Also creates the target's folder.
+    pub fn create(target: &Path) -> Result<Self, FileError> {
+        if target.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into()).writing(target);
+        }
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder).writing(target)?;
+        // Made by `create_new` so that the umask, not the private mode of temporary files, sets its permissions.
+        let file = tempfile::Builder::new().prefix(".twe-").make_in(folder, |path| fs::File::create_new(path));
+        Ok(Self { temporary: file.writing(target)?.into_temp_path(), target: target.to_owned() })
+    }
+
+    /// Where to write.
+    pub fn path(&self) -> &Path {
+        &self.temporary
+    }
+
+    /// Gives the file its final name.
+    pub fn commit(self) -> Result<(), FileError> {
+        self.temporary.persist(&self.target).map_err(|failed| failed.error).writing(&self.target)
+    }
+
+    /// Replaces `target` with `bytes` in one step.
+    pub fn write(target: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+        let file = Self::create(target)?;
+        fs::write(file.path(), bytes).writing(target)?;
+        file.commit()
+    }
+}

@@ -1,0 +1,15 @@
+//! What twe keeps on disk: content digests, the cache, downloads and whole-or-nothing files.
+
+mod cache;
+mod digest;
+mod download;
+mod files;
+mod progress;
+mod workers;
+
+pub use cache::{Blob, BlobWriter, Cache, Shelf, Usage};
+pub use digest::{Digest, Digester};
+pub use download::{Download, http_client, root_cause};
+pub use files::{FileError, IoContext, PendingFile, home, read_text};
+pub use progress::{Monitor, Progress, Silent};
+pub use workers::{cores, in_parallel, locked};
