@@ -1,0 +1,232 @@
+//! Vector content. It is rasterised whole, at the exact transform it shows under, so it is sharp at any scale.
+
+use std::sync::Arc;
+
+use kurbo::{Affine, BezPath, PathEl, Rect, Shape, Stroke};
+use peniko::{BlendMode, Color, Fill, FontData, Gradient, GradientKind};
+use resvg::usvg;
+use twe_store::{Digest, Digester};
+
+/// An immutable drawing.
+pub struct Art {
+    pub content: Content,
+    pub bounds: Rect,
+    pub digest: Digest,
+    /// A box in which nothing shows through.
+    pub solid: Option<Rect>,
+    /// For checks, where the drawing is text.
+    pub lettering: Option<Lettering>,
+}
+
+pub enum Content {
+    Ops(Vec<(Affine, Op)>),
+    Svg(Box<usvg::Tree>),
+}
+
+pub enum Op {
+    Fill(BezPath, Fill, Ink),
+    Stroke(BezPath, Stroke, Ink),
+    Glyphs(GlyphRun, Option<Stroke>, Ink),
+    PushLayer { clip: BezPath, blend: BlendMode, opacity: f32 },
+    PopLayer,
+}
+
+#[derive(Debug, Clone)]
+pub enum Ink {
+    Solid(Color),
+    /// With the transform from the gradient's space to the shape's.
+    Gradient(Arc<Gradient>, Affine),
+}
+
+impl Ink {
+    pub fn colours(&self) -> Vec<Color> {
+        match self {
+            Self::Solid(colour) => vec![*colour],
+            Self::Gradient(gradient, _) => gradient.stops.iter().map(|stop| stop.color.to_alpha_color()).collect(),
+        }
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.colours().iter().all(|colour| colour.components[3] >= 1.0)
+    }
+}
+
+impl From<Color> for Ink {
+    fn from(colour: Color) -> Self {
+        Self::Solid(colour)
+    }
+}
+
+/// A font at one point of its variations.
+#[derive(Debug)]
+pub struct Face {
+    pub font: FontData,
+    pub coordinates: Vec<i16>,
+    /// Degrees of slant, and thickening in ems, where the family has no such style.
+    pub slant: f32,
+    pub embolden: f32,
+    /// Its glyphs bring their own colours.
+    pub is_colour: bool,
+    pub digest: Digest,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Glyph {
+    pub id: u32,
+    pub x: f32,
+    pub y: f32,
+}
+
+#[derive(Debug, Clone)]
+pub struct GlyphRun {
+    pub face: Arc<Face>,
+    pub size: f32,
+    pub glyphs: Vec<Glyph>,
+    /// Around the ink.
+    pub bounds: Rect,
+}
+
+/// What a check needs to know of some text.
+#[derive(Debug, Clone)]
+pub struct Lettering {
+    pub text: Arc<str>,
+    /// The ink of each line.
+    pub lines: Vec<Rect>,
+    pub font_size: f64,
+    pub colours: Vec<Color>,
+    pub outline: Option<Color>,
+}
+
+impl Art {
+    pub fn filled(shape: &impl Shape, ink: impl Into<Ink>) -> Self {
+        let mut art = ArtBuilder::default();
+        art.fill(shape, ink);
+        art.finish()
+    }
+
+    /// `digest` is that of the SVG's source.
+    pub fn svg(tree: usvg::Tree, digest: Digest) -> Self {
+        let bounds = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
+        Self { content: Content::Svg(Box::new(tree)), bounds, digest, solid: None, lettering: None }
+    }
+}
+
+/// Records a drawing, with its bounds and digest.
+#[derive(Default)]
+pub struct ArtBuilder {
+    /// Applies to what is drawn next.
+    pub transform: Affine,
+    pub lettering: Option<Lettering>,
+    ops: Vec<(Affine, Op)>,
+    bounds: Option<Rect>,
+    solid: Option<Rect>,
+    digester: Digester,
+}
+
+/// How far a curve may stray from its shape, in the drawing's units.
+const TOLERANCE: f64 = 0.01;
+
+impl ArtBuilder {
+    pub fn fill(&mut self, shape: &impl Shape, ink: impl Into<Ink>) {
+        let ink = ink.into();
+        if self.ops.is_empty() && self.transform == Affine::IDENTITY && ink.is_opaque() {
+            let inset = |area: kurbo::RoundedRect| area.rect().inset(-area.radii().top_left * 0.3);
+            self.solid = shape.as_rect().or(shape.as_rounded_rect().map(inset));
+        }
+        self.push(Op::Fill(shape.to_path(TOLERANCE), Fill::NonZero, ink), Some(shape.bounding_box()));
+    }
+
+    /// Fills what an odd number of the path's outlines surround.
+    pub fn fill_even_odd(&mut self, path: BezPath, ink: impl Into<Ink>) {
+        let bounds = path.bounding_box();
+        self.push(Op::Fill(path, Fill::EvenOdd, ink.into()), Some(bounds));
+    }
+
+    pub fn stroke(&mut self, shape: &impl Shape, stroke: Stroke, ink: impl Into<Ink>) {
+        let reach = stroke.width / 2.0 * if stroke.join == kurbo::Join::Miter { stroke.miter_limit } else { 1.5 };
+        let bounds = shape.bounding_box().inflate(reach, reach);
+        self.push(Op::Stroke(shape.to_path(TOLERANCE), stroke, ink.into()), Some(bounds));
+    }
+
+    pub fn glyphs(&mut self, run: GlyphRun, stroke: Option<Stroke>, ink: impl Into<Ink>) {
+        let reach = stroke.as_ref().map_or(0.0, |stroke| stroke.width / 2.0);
+        let bounds = run.bounds.inflate(reach, reach);
+        self.push(Op::Glyphs(run, stroke, ink.into()), Some(bounds));
+    }
+
+    pub fn push_layer(&mut self, clip: &impl Shape, blend: BlendMode, opacity: f32) {
+        self.push(Op::PushLayer { clip: clip.to_path(TOLERANCE), blend, opacity }, None);
+    }
+
+    pub fn pop_layer(&mut self) {
+        self.push(Op::PopLayer, None);
+    }
+
+    pub fn finish(mut self) -> Art {
+        let (bounds, digest) = (self.bounds.unwrap_or_default(), self.digester.finish());
+        Art { content: Content::Ops(self.ops), bounds, digest, solid: self.solid, lettering: self.lettering }
+    }
+
+    fn push(&mut self, op: Op, bounds: Option<Rect>) {
+        if let Some(bounds) = bounds.map(|bounds| self.transform.transform_rect_bbox(bounds)) {
+            if !bounds.is_finite() {
+                return;
+            }
+            self.bounds = Some(self.bounds.map_or(bounds, |all| all.union(bounds)));
+        }
+        let digester = self.digester.with(std::mem::discriminant(&op)).floats(self.transform.as_coeffs());
+        match &op {
+            Op::Fill(path, rule, ink) => digest_ink(digest_path(digester, path).with(*rule as u8), ink),
+            Op::Stroke(path, stroke, ink) => digest_ink(digest_stroke(digest_path(digester, path), stroke), ink),
+            Op::Glyphs(run, stroke, ink) => {
+                digester.with((run.face.digest, run.glyphs.len(), stroke.is_some())).floats([run.size]);
+                run.glyphs.iter().for_each(|glyph| _ = digester.with(glyph.id).floats([glyph.x, glyph.y]));
+                stroke.iter().for_each(|stroke| _ = digest_stroke(digester, stroke));
+                digest_ink(digester, ink);
+            }
+            Op::PushLayer { clip, blend, opacity } => {
+                digest_path(digester, clip).with((blend.mix as u8, blend.compose as u8)).floats([*opacity]);
+            }
+            Op::PopLayer => {}
+        }
+        self.ops.push((self.transform, op));
+    }
+}
+
+fn digest_path<'a>(digester: &'a mut Digester, path: &BezPath) -> &'a mut Digester {
+    digester.with(path.elements().len());
+    for element in path.elements() {
+        match *element {
+            PathEl::MoveTo(p) => digester.with(0_u8).floats([p.x, p.y]),
+            PathEl::LineTo(p) => digester.with(1_u8).floats([p.x, p.y]),
+            PathEl::QuadTo(p, q) => digester.with(2_u8).floats([p.x, p.y, q.x, q.y]),
+            PathEl::CurveTo(p, q, r) => digester.with(3_u8).floats([p.x, p.y, q.x, q.y, r.x, r.y]),
+            PathEl::ClosePath => digester.with(4_u8),
+        };
+    }
+    digester
+}
+
+fn digest_stroke<'a>(digester: &'a mut Digester, stroke: &Stroke) -> &'a mut Digester {
+    digester.with((stroke.join as u8, stroke.start_cap as u8, stroke.end_cap as u8, stroke.dash_pattern.len()));
+    digester.floats([stroke.width, stroke.miter_limit, stroke.dash_offset]).floats(stroke.dash_pattern.iter().copied())
+}
+
+fn digest_ink(digester: &mut Digester, ink: &Ink) {
+    let Ink::Gradient(gradient, transform) = ink else {
+        digester.with(0_u8).floats(ink.colours()[0].components);
+        return;
+    };
+    digester.with((1_u8, gradient.extend as u8, gradient.stops.len())).floats(transform.as_coeffs());
+    match gradient.kind {
+        GradientKind::Linear(it) => digester.with(0_u8).floats([it.start.x, it.start.y, it.end.x, it.end.y]),
+        GradientKind::Radial(it) => {
+            digester.with(1_u8).floats([it.start_center.x, it.start_center.y, it.end_center.x, it.end_center.y]);
+            digester.floats([it.start_radius, it.end_radius])
+        }
+        GradientKind::Sweep(it) => {
+            digester.with(2_u8).floats([it.center.x, it.center.y]).floats([it.start_angle, it.end_angle])
+        }
+    };
+    gradient.stops.iter().for_each(|stop| _ = digester.floats([stop.offset]).floats(stop.color.components));
+}

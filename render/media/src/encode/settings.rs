@@ -1,0 +1,169 @@
+//! Which encoder runs, and with what options.
+
+use ffmpeg_next::{encoder, format::Pixel};
+
+use super::{Layout, failed};
+use crate::{Result, ffi};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum VideoCodec {
+    H264,
+    Hevc,
+    Av1,
+    Vp9,
+    ProRes,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Quality {
+    Draft,
+    Good,
+    Best,
+    Lossless,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Hardware {
+    Nvenc,
+    Vaapi,
+    VideoToolbox,
+}
+
+/// x264's and x265's presets.
+pub const PRESETS: [&str; 10] =
+    ["ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo"];
+
+/// x264's output depends on its thread count, so the count is the same on every machine.
+const THREADS: usize = 3;
+
+/// Everything that decides an encoder's output, other than the frames.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct VideoSettings {
+    pub codec: VideoCodec,
+    pub quality: Quality,
+    pub hardware: Option<Hardware>,
+    /// The encoder's own rate factor, as written. With it or a preset, twe's tuning is left out.
+    pub crf: Option<String>,
+    pub preset: Option<String>,
+    pub width: u32,
+    pub height: u32,
+    /// Frames, in seconds.
+    pub rate: (u32, u32),
+    /// Keeps transparency. Only VP9 and ProRes can.
+    pub alpha: bool,
+}
+
+impl VideoSettings {
+    /// The name of the FFmpeg encoder.
+    pub fn encoder(&self) -> Result<String> {
+        ffi::init();
+        let (family, software): (_, &[_]) = match self.codec {
+            VideoCodec::H264 => ("h264", &["libx264"]),
+            VideoCodec::Hevc => ("hevc", &["libx265"]),
+            VideoCodec::Av1 if self.quality == Quality::Lossless || self.width.min(self.height) < 64 => {
+                ("av1", &["libaom-av1"])
+            }
+            VideoCodec::Av1 => ("av1", &["libsvtav1", "libaom-av1"]),
+            VideoCodec::Vp9 => ("vp9", &["libvpx-vp9"]),
+            VideoCodec::ProRes => ("prores", &["prores_ks"]),
+        };
+        let names: Vec<String> = match self.hardware {
+            Some(hardware) => vec![format!("{family}_{}", format!("{hardware:?}").to_lowercase())],
+            None => software.iter().map(|name| (*name).into()).collect(),
+        };
+        if self.quality == Quality::Lossless && (self.hardware.is_some() || self.codec == VideoCodec::ProRes) {
+            return Err(failed(&names[0], "it has no lossless mode; use --quality best"));
+        }
+        let found = names.iter().find(|name| encoder::find_by_name(name).is_some());
+        found.cloned().ok_or_else(|| failed(&names[0], "this build of FFmpeg does not have it"))
+    }
+
+    /// What the painter should give the encoder.
+    pub fn layout(&self) -> Layout {
+        if self.pixel_format() == Pixel::YUV420P { Layout::Yuv420 } else { Layout::Rgba }
+    }
+
+    pub(super) fn pixel_format(&self) -> Pixel {
+        match (self.codec, self.alpha) {
+            _ if self.hardware == Some(Hardware::Vaapi) => Pixel::NV12,
+            (VideoCodec::ProRes, true) => Pixel::YUVA444P10LE,
+            (VideoCodec::ProRes, false) => Pixel::YUV422P10LE,
+            (VideoCodec::Vp9, true) => Pixel::YUVA420P,
+            _ => Pixel::YUV420P,
+        }
+    }
+
+    /// FFmpeg's options for the encoder, as `key=value`.
+    pub fn options(&self, encoder: &str) -> Vec<String> {
+        let by_quality = |draft, good, best| match self.quality {
+            Quality::Draft => draft,
+            Quality::Good => good,
+            Quality::Best | Quality::Lossless => best,
+        };
+        let crf = |draft, good, best| self.crf.as_deref().unwrap_or(by_quality(draft, good, best));
+        let preset = |draft, good, best| self.preset.as_deref().unwrap_or(by_quality(draft, good, best));
+        let lossless = self.quality == Quality::Lossless;
+        let options = match encoder {
+            "libx264" => self.x264(),
+            "libx265" => format!(
+                "preset={} crf={} x265-params=log-level=none:open-gop=0:info=0:frame-threads=1:pools={THREADS}:lossless={}",
+                preset("ultrafast", "superfast", "medium"),
+                crf("28", "21", "17"),
+                u8::from(lossless),
+            ),
+            "libsvtav1" => {
+                format!("preset={} crf={} svtav1-params=lp=2", by_quality("12", "10", "6"), crf("42", "30", "22"))
+            }
+            "libaom-av1" if lossless => "usage=realtime cpu-used=8 crf=0 aom-params=lossless=1".into(),
+            "libaom-av1" => format!("usage=realtime cpu-used=8 row-mt=1 b=0 crf={}", crf("42", "28", "20")),
+            "libvpx-vp9" => format!(
+                "b=0 crf={} deadline={} cpu-used={} row-mt=1 auto-alt-ref=0 lag-in-frames=0 lossless={}",
+                crf("40", "24", "18"),
+                by_quality("realtime", "realtime", "good"),
+                by_quality("8", "7", "3"),
+                u8::from(lossless),
+            ),
+            // A fixed quantiser skips the search for one in each slice, which is most of its time.
+            "prores_ks" => format!(
+                "profile={} vendor=apl0 flags=+qscale global_quality={}",
+                if self.alpha { "4444" } else { by_quality("lt", "hq", "hq") },
+                by_quality("944", "472", "236"),
+            ),
+            _ => match self.hardware {
+                Some(Hardware::Nvenc) => {
+                    format!("rc=constqp qp={} bf=0 preset={}", crf("30", "21", "17"), by_quality("p1", "p4", "p7"))
+                }
+                Some(Hardware::Vaapi) => format!("rc_mode=CQP qp={} bf=0", crf("30", "21", "17")),
+                _ => {
+                    let bits_per_pixel: f64 = by_quality("0.04", "0.12", "0.25").parse().unwrap_or_default();
+                    let pixels = f64::from(self.width * self.height) * f64::from(self.rate.0) / f64::from(self.rate.1);
+                    format!("b={:.0} bf=0", pixels * bits_per_pixel)
+                }
+            },
+        };
+        options.split(' ').map(str::to_owned).chain([format!("threads={THREADS}")]).collect()
+    }
+
+    /// The timeline knows where the cuts are and starts a segment there, so the tuned settings spend nothing on
+    /// looking ahead for them. `stitchable` keeps every segment's headers equal.
+    fn x264(&self) -> String {
+        const NO_LOOKAHEAD: &str = "stitchable=1:keyint=infinite:scenecut=0:b-adapt=0:weightp=0:sync-lookahead=0";
+        if let Ok(tuning) = std::env::var("TWE_TUNE") {
+            return tuning;
+        }
+        let preset = self.preset.as_deref();
+        match (self.quality, &self.crf, preset) {
+            (Quality::Lossless, ..) => {
+                format!("preset={} qp=0 x264-params=stitchable=1", preset.unwrap_or("ultrafast"))
+            }
+            (Quality::Draft, None, None) => format!("preset=ultrafast qp=28 x264-params={NO_LOOKAHEAD}:deblock=0,0"),
+            (Quality::Good, None, None) => format!("preset=superfast qp=22 x264-params={NO_LOOKAHEAD}"),
+            (Quality::Best, None, None) => "preset=medium crf=15 x264-params=stitchable=1:aq-mode=3".into(),
+            (_, crf, preset) => format!(
+                "preset={} crf={} x264-params=stitchable=1",
+                preset.unwrap_or("veryfast"),
+                crf.as_deref().unwrap_or("20")
+            ),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Pictures, clips and sound in; encoded packets and finished files out.
+//!
+//! Whatever comes in leaves this crate in one form: pictures upright, in sRGB, with premultiplied alpha; sound
+//! as 48 kHz stereo.
+
+mod bitmap;
+mod clip;
+mod encode;
+mod ffi;
+mod sound;
+mod still;
+
+use std::path::{Path, PathBuf};
+
+pub use bitmap::Bitmap;
+pub use clip::{Clip, ClipFrame, Decoders, Planar};
+pub use encode::*;
+pub use sound::{RATE, Sample, SoundReader, resample};
+pub use still::Still;
+use twe_store::{Digest, FileError};
+
+/// The most pixels that a picture or a clip's frame may have.
+pub const MAX_PIXELS: u64 = 1 << 28;
+
+#[derive(Debug, thiserror::Error)]
+pub enum MediaError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: String },
+    #[error("cannot encode with {encoder}: {cause}")]
+    Encoder { encoder: String, cause: String },
+    #[error("cannot write {}: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: String },
+}
+
+pub type Result<T, E = MediaError> = std::result::Result<T, E>;
+
+/// A file, named by its content.
+#[derive(Debug, Clone)]
+pub struct MediaFile {
+    pub path: PathBuf,
+    pub digest: Digest,
+}
+
+impl MediaFile {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Ok(Self { path: path.to_owned(), digest: Digest::of_file(path)? })
+    }
+}
+
+fn unreadable(path: &Path, cause: impl ToString) -> MediaError {
+    MediaError::Unreadable { path: path.to_owned(), cause: cause.to_string() }
+}
+
+/// The version of the FFmpeg libraries in use.
+pub fn ffmpeg_version() -> String {
+    ffi::version()
+}

@@ -1,0 +1,140 @@
+//! Any sound, streamed as 48 kHz stereo.
+
+mod container;
+mod file;
+mod resampler;
+
+use std::{
+    collections::VecDeque,
+    path::{Path, PathBuf},
+};
+
+use resampler::Resampler;
+pub use resampler::resample;
+
+use crate::{Result, unreadable};
+
+/// Samples a second, everywhere after this point.
+pub const RATE: u32 = 48_000;
+
+/// Left and right.
+pub type Sample = [f32; 2];
+
+/// Some decoded sound.
+#[derive(Default)]
+struct Chunk {
+    /// Interleaved, in WAV's channel order.
+    samples: Vec<f32>,
+    channels: usize,
+    rate: u32,
+    /// The container's time of its first sample, where the container has times.
+    time: Option<f64>,
+}
+
+trait Decoder {
+    /// Replaces `chunk`. False at the end.
+    fn next(&mut self, chunk: &mut Chunk) -> Result<bool, String>;
+}
+
+/// Reads a sound file, or a clip's sound, from a given time on.
+pub struct SoundReader {
+    path: PathBuf,
+    decoder: Box<dyn Decoder>,
+    chunk: Chunk,
+    resampler: Option<Resampler>,
+    ready: VecDeque<Sample>,
+    /// Where the output has got to and where the decoder has, in the source's seconds.
+    wanted: f64,
+    decoded: f64,
+    /// The container's time that counts as zero.
+    origin: Option<f64>,
+    ended: bool,
+}
+
+impl SoundReader {
+    /// `origin` is a clip's [`crate::Clip::origin`]; a sound file starts at its first sample.
+    pub fn open(path: &Path, origin: Option<f64>, start: f64) -> Result<Self> {
+        // Symphonia starts faster and is exact about padding; FFmpeg has the containers and codecs that it lacks.
+        let decoder: Box<dyn Decoder> = match origin.is_none().then(|| file::FileDecoder::open(path)).flatten() {
+            Some(decoder) => Box::new(decoder),
+            None => {
+                let seek = origin.map(|origin| origin + start);
+                Box::new(container::ContainerDecoder::open(path, seek).map_err(|cause| unreadable(path, cause))?)
+            }
+        };
+        let (chunk, ready) = Default::default();
+        Ok(Self {
+            path: path.into(),
+            decoder,
+            chunk,
+            resampler: None,
+            ready,
+            wanted: start,
+            decoded: 0.0,
+            origin,
+            ended: false,
+        })
+    }
+
+    /// Fills as much of `out` as there is sound for, and says how much that was.
+    pub fn read(&mut self, out: &mut [Sample]) -> Result<usize> {
+        while self.ready.len() < out.len() && !self.ended {
+            self.decode().map_err(|cause| unreadable(&self.path, cause))?;
+        }
+        let count = out.len().min(self.ready.len());
+        out.iter_mut().zip(self.ready.drain(..count)).for_each(|(slot, sample)| *slot = sample);
+        Ok(count)
+    }
+
+    /// The seconds that are left, counted by decoding: headers are often wrong.
+    pub fn remaining(mut self) -> Result<f64> {
+        while self.decoder.next(&mut self.chunk).map_err(|cause| unreadable(&self.path, cause))? {
+            self.decoded += (self.chunk.samples.len() / self.chunk.channels.max(1)) as f64 / f64::from(self.chunk.rate);
+        }
+        Ok((self.decoded - self.wanted).max(0.0))
+    }
+
+    fn decode(&mut self) -> Result<(), String> {
+        self.ended = !self.decoder.next(&mut self.chunk)?;
+        let Chunk { samples, channels, rate, time } = &self.chunk;
+        if let Some(mut resampler) = self.resampler.take_if(|resampler| self.ended || resampler.from != *rate) {
+            resampler.finish(&mut self.ready);
+        }
+        if self.ended || *channels == 0 {
+            return Ok(());
+        }
+        // Time stamps are rounded, so they count only where they show a real gap or overlap.
+        if let Some(time) = time.map(|time| time - *self.origin.get_or_insert(time))
+            && (self.decoded == 0.0 || (time - self.decoded).abs() > 0.03)
+        {
+            self.decoded = time;
+        }
+        let ahead = ((self.decoded - self.wanted).min(3600.0) * f64::from(*rate)).round();
+        let silence = std::iter::repeat_n([0.0; 2], ahead.max(0.0) as usize);
+        let stereo: Vec<_> =
+            silence.chain(samples.chunks_exact(*channels).skip((-ahead).max(0.0) as usize).map(downmix)).collect();
+        self.decoded += (samples.len() / channels) as f64 / f64::from(*rate);
+        self.wanted = self.wanted.max(self.decoded);
+        match &mut self.resampler {
+            _ if *rate == RATE => self.ready.extend(stereo),
+            Some(resampler) => resampler.push(&stereo, &mut self.ready),
+            none => none.insert(Resampler::new(*rate, RATE)?).push(&stereo, &mut self.ready),
+        }
+        Ok(())
+    }
+}
+
+/// Mono plays in both channels at full level. Surround folds down as in BS.775, without the LFE.
+fn downmix(channels: &[f32]) -> Sample {
+    const HALF_POWER: f32 = std::f32::consts::FRAC_1_SQRT_2;
+    let (left, right, centre, surrounds) = match *channels {
+        [mono] => (mono, mono, 0.0, &[][..]),
+        [left, right] | [left, right, _, _] => (left, right, 0.0, &channels[2..]),
+        [left, right, centre] | [left, right, centre, _, _] => (left, right, centre, &channels[3..]),
+        [left, right, centre, _, ..] => (left, right, centre, &channels[4..]),
+        [] => return [0.0; 2],
+    };
+    let side = |first: usize| surrounds.iter().skip(first).step_by(2).sum::<f32>();
+    [left + HALF_POWER * (centre + side(0)), right + HALF_POWER * (centre + side(1))]
+        .map(|sample| if sample.is_finite() { sample } else { 0.0 })
+}

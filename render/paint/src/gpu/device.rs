@@ -1,0 +1,148 @@
+//! The one device that all painters of a process share, with its pipelines.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock},
+};
+
+use twe_store::Digest;
+use wgpu::{BindGroupLayoutEntry, BindingType, BufferBindingType, ShaderStages};
+
+use crate::PaintError;
+
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+pub struct Gpu {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    /// Uniforms, three textures, a sampler and an effect's parameters: one layout serves every render pass.
+    pub(super) bindings: wgpu::BindGroupLayout,
+    pub(super) sampler: wgpu::Sampler,
+    info: wgpu::AdapterInfo,
+    pipelines: Mutex<HashMap<Digest, wgpu::RenderPipeline>>,
+    to_yuv: OnceLock<wgpu::ComputePipeline>,
+    /// The first thing that went wrong. wgpu reports errors to a callback, not to the call that caused them.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// The best adapter, which may be a software one. It is opened on first use.
+    pub fn shared() -> Result<Arc<Self>, PaintError> {
+        static SHARED: OnceLock<Result<Arc<Gpu>, Option<String>>> = OnceLock::new();
+        let opened = SHARED.get_or_init(|| pollster::block_on(Self::open()).map(Arc::new));
+        opened.clone().map_err(|cause| cause.map_or(PaintError::NoGpu, PaintError::Gpu))
+    }
+
+    /// The device, if it is real hardware. Where no GPU has a device file, this loads no driver.
+    pub fn hardware() -> Option<Arc<Self>> {
+        let files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
+        let possible = !cfg!(target_os = "linux") || files.iter().any(|file| std::path::Path::new(file).exists());
+        possible.then(|| Self::shared().ok()).flatten().filter(|gpu| gpu.is_hardware())
+    }
+
+    async fn open() -> Result<Self, Option<String>> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = instance.request_adapter(&wanted).await.map_err(|_| None)?;
+        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| error.to_string())?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |_, cause| drop(on_loss.set(format!("the device was lost ({cause})"))));
+
+        let uniform =
+            BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let texture = BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let types =
+            [uniform, texture, texture, texture, BindingType::Sampler(wgpu::SamplerBindingType::Filtering), uniform];
+        let entry =
+            |(binding, ty)| BindGroupLayoutEntry { binding, visibility: ShaderStages::FRAGMENT, ty, count: None };
+        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+        let bindings =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        let (pipelines, to_yuv) = Default::default();
+        Ok(Self { device, queue, bindings, sampler, info: adapter.get_info(), pipelines, to_yuv, failure })
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}, {}", self.info.name, self.info.backend)
+    }
+
+    pub fn is_hardware(&self) -> bool {
+        self.info.device_type != wgpu::DeviceType::Cpu
+    }
+
+    pub(super) fn check(&self) -> Result<(), PaintError> {
+        self.failure.get().map_or(Ok(()), |cause| Err(PaintError::Gpu(cause.clone())))
+    }
+
+    fn module(&self, wgsl: &str) -> wgpu::ShaderModule {
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(wgsl.into()),
+        })
+    }
+
+    /// The pipeline known as `key`, compiled on first use.
+    pub(super) fn pipeline(&self, key: Digest, blended: bool, wgsl: impl FnOnce() -> String) -> wgpu::RenderPipeline {
+        let compile = || {
+            let module = self.module(&wgsl());
+            let bind_group_layouts = &[Some(&self.bindings)];
+            let layout = self
+                .device
+                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+            let blend = blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let targets = &[Some(wgpu::ColorTargetState { blend, ..FORMAT.into() })];
+            self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets,
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        twe_store::locked(&self.pipelines).entry(key).or_insert_with(compile).clone()
+    }
+
+    pub(super) fn yuv_pipeline(&self) -> &wgpu::ComputePipeline {
+        self.to_yuv.get_or_init(|| {
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: None,
+                module: &self.module(twe_shaders::TO_YUV),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
+    }
+}

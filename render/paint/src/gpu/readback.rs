@@ -1,0 +1,117 @@
+//! One buffer of the readback ring.
+
+use std::{sync::mpsc, time::Duration};
+
+use twe_media::{Layout, Pixels};
+use twe_shaders::ToYuv;
+use wgpu::{BindingResource, Buffer, BufferUsages, TextureView};
+
+use super::{
+    Gpu,
+    recorder::{Recorder, bind_group},
+};
+use crate::PaintError;
+
+/// A frame that takes longer than this has a shader that does not end.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+type Mapping = Result<(), wgpu::BufferAsyncError>;
+
+pub struct Readback {
+    width: u32,
+    height: u32,
+    layout: Layout,
+    /// Where each plane starts, and its stride.
+    planes: [(usize, usize); 3],
+    mapped: Buffer,
+    /// For YUV: the compute pass's output and uniforms.
+    conversion: Option<(Buffer, Buffer)>,
+    flight: Option<(Option<wgpu::SubmissionIndex>, mpsc::Receiver<Mapping>)>,
+}
+
+impl Readback {
+    pub fn new(gpu: &Gpu, width: u32, height: u32, layout: Layout) -> Self {
+        let (planes, size) = match layout {
+            Layout::Rgba => {
+                let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT) as usize;
+                ([(0, stride), (0, 0), (0, 0)], stride * height as usize)
+            }
+            Layout::Yuv420 => {
+                let stride = width.next_multiple_of(8) as usize;
+                let luma = stride * height.next_multiple_of(2) as usize;
+                ([(0, stride), (luma, stride / 2), (luma * 5 / 4, stride / 2)], luma * 3 / 2)
+            }
+        };
+        let buffer = |size: usize, usage| {
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: size as u64,
+                usage,
+                mapped_at_creation: false,
+            })
+        };
+        let conversion = (layout == Layout::Yuv420).then(|| {
+            let words = |bytes: usize| bytes as u32 / 4;
+            let values = ToYuv {
+                stride: words(planes[0].1),
+                u_start: words(planes[1].0),
+                v_start: words(planes[2].0),
+                unused: 0,
+            };
+            let uniforms = buffer(size_of::<ToYuv>(), BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+            gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
+            (buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC), uniforms)
+        });
+        let mapped = buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        Self { width, height, layout, planes, mapped, conversion, flight: None }
+    }
+
+    pub fn fits(&self, width: u32, height: u32, layout: Layout) -> bool {
+        (self.width, self.height, self.layout) == (width, height, layout)
+    }
+
+    /// Submits the frame and asks for its pixels, without waiting.
+    pub fn start(&mut self, recorder: &mut Recorder, frame: &TextureView) {
+        let Recorder { gpu, encoder, .. } = recorder;
+        if let Some((words, uniforms)) = &self.conversion {
+            let pipeline = gpu.yuv_pipeline();
+            let resources =
+                [uniforms.as_entire_binding(), BindingResource::TextureView(frame), words.as_entire_binding()];
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &bind_group(gpu, &pipeline.get_bind_group_layout(0), resources), &[]);
+            pass.dispatch_workgroups(self.width.div_ceil(64), self.height.div_ceil(16), 1);
+            drop(pass);
+            encoder.copy_buffer_to_buffer(words, 0, &self.mapped, 0, words.size());
+        } else {
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(self.planes[0].1 as u32),
+                rows_per_image: None,
+            };
+            let target = wgpu::TexelCopyBufferInfo { buffer: &self.mapped, layout };
+            encoder.copy_texture_to_buffer(frame.texture().as_image_copy(), target, frame.texture().size());
+        }
+        let (submission, (mapped, on_mapped)) = (recorder.submit(), mpsc::channel());
+        self.mapped.map_async(wgpu::MapMode::Read, .., move |result| drop(mapped.send(result)));
+        self.flight = Some((submission, on_mapped));
+    }
+
+    /// Waits for the pixels and lends them.
+    pub fn finish<T>(&mut self, gpu: &Gpu, lend: impl FnOnce(Pixels<'_>) -> T) -> Result<T, PaintError> {
+        let fail = |cause: &dyn std::fmt::Display| gpu.check().err().unwrap_or(PaintError::Gpu(cause.to_string()));
+        gpu.check()?;
+        let (submission, on_mapped) = self.flight.take().ok_or_else(|| fail(&"no frame was submitted"))?;
+        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
+        gpu.device.poll(wait).map_err(|_| fail(&format!("a frame took over {} s", PATIENCE.as_secs())))?;
+        // Another painter's poll may be the one that runs the callback.
+        on_mapped.recv_timeout(PATIENCE).map_err(|error| fail(&error))?.map_err(|error| fail(&error))?;
+        gpu.check()?;
+        let bytes = self.mapped.get_mapped_range(..).map_err(|error| fail(&error))?;
+        let planes = self.planes.map(|(start, stride)| (&bytes[start..], stride));
+        let result = lend(Pixels { width: self.width, height: self.height, layout: self.layout, planes });
+        drop(bytes);
+        self.mapped.unmap();
+        Ok(result)
+    }
+}

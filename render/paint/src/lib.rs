@@ -1,0 +1,88 @@
+//! The two painters: wgpu, and SIMD libraries for machines without a GPU.
+//!
+//! Both start from the same [`plan`], which settles every bound, mask and blur into a tree of sprites, and both
+//! rasterise vector art with `vello_cpu`. What is left to each is resampling and compositing.
+
+mod cache;
+mod cpu;
+mod gpu;
+mod plan;
+mod raster;
+mod region;
+
+use std::sync::Arc;
+
+pub use cpu::CpuPainter;
+pub use gpu::{Gpu, GpuPainter};
+use twe_display::DisplayList;
+use twe_media::{Bitmap, Layout, MediaError, Pixels};
+
+#[derive(Debug, thiserror::Error)]
+pub enum PaintError {
+    #[error(transparent)]
+    Media(#[from] MediaError),
+    #[error("there is no GPU, and no software Vulkan driver; on Debian or Ubuntu, install mesa-vulkan-drivers")]
+    NoGpu,
+    #[error("the GPU failed: {0}")]
+    Gpu(String),
+}
+
+/// Raise it when the same display list would be painted differently. It is part of every segment's key.
+pub const VERSION: u32 = 1;
+
+/// Receives frames in order. `None` is the same picture as the frame before.
+pub type Sink<'a, E> = &'a mut dyn FnMut(Option<Pixels<'_>>) -> Result<(), E>;
+
+/// Which painter runs.
+#[derive(Clone)]
+pub enum Backend {
+    Cpu,
+    Gpu(Arc<Gpu>),
+}
+
+impl Backend {
+    /// As results and cache keys name it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Cpu => "cpu".into(),
+            Self::Gpu(gpu) => format!("gpu ({})", gpu.name()),
+        }
+    }
+
+    pub fn painter(&self) -> Painter {
+        match self {
+            Self::Cpu => Painter::Cpu(Box::default()),
+            Self::Gpu(gpu) => Painter::Gpu(Box::new(GpuPainter::new(gpu.clone()))),
+        }
+    }
+}
+
+/// One thread's painter. It keeps sprites and open clips from frame to frame.
+pub enum Painter {
+    Cpu(Box<CpuPainter>),
+    Gpu(Box<GpuPainter>),
+}
+
+impl Painter {
+    /// Paints a run of frames of one size.
+    pub fn paint<E: From<PaintError>>(
+        &mut self,
+        lists: impl Iterator<Item = DisplayList>,
+        layout: Layout,
+        sink: Sink<'_, E>,
+    ) -> Result<(), E> {
+        match self {
+            Self::Cpu(painter) => painter.paint(lists, layout, sink),
+            Self::Gpu(painter) => painter.paint(lists, layout, sink),
+        }
+    }
+
+    pub fn still(&mut self, list: DisplayList) -> Result<Bitmap, PaintError> {
+        let mut bitmap = Bitmap::new(0, 0);
+        self.paint(std::iter::once(list), Layout::Rgba, &mut |pixels| {
+            pixels.inspect(|pixels| bitmap = pixels.to_bitmap());
+            Ok::<_, PaintError>(())
+        })?;
+        Ok(bitmap)
+    }
+}

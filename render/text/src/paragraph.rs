@@ -1,0 +1,245 @@
+//! Shaped text that can be measured and broken at any size.
+
+use std::{borrow::Cow, collections::HashMap, ops::Range, sync::Arc};
+
+use kurbo::{Rect, Size};
+use parley::{
+    Alignment, FontFamily, FontFamilyName, FontStyle, FontWeight, Layout, LineHeight, OverflowWrap, StyleProperty,
+};
+use skrifa::{
+    FontRef, GlyphId, MetadataProvider,
+    instance::{LocationRef, NormalizedCoord},
+};
+use twe_display::{Face, Glyph};
+
+use crate::{Block, Cluster, Family, Fonts, TextError, coverage::package_for};
+
+/// The size at which all text is shaped.
+const EM: f32 = 100.0;
+
+/// What shaping depends on. Lengths are in ems.
+#[derive(Debug, Clone)]
+pub struct Style {
+    pub family: Family,
+    pub weight: f32,
+    pub line_height: f64,
+    pub letter_spacing: f64,
+}
+
+/// Bytes of the text that are set differently.
+#[derive(Debug, Clone)]
+pub enum Span {
+    Weight(Range<usize>, f32),
+    Italic(Range<usize>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Align {
+    Start,
+    Left,
+    Center,
+    Right,
+    End,
+}
+
+#[derive(Clone)]
+pub struct Paragraph {
+    pub text: Arc<str>,
+    layout: Layout<u8>,
+    line_height: f64,
+    /// By the byte at which each run starts, rising.
+    faces: Vec<(usize, Arc<Face>)>,
+    /// In ems: the widest piece that cannot be broken, and the widest line if nothing is.
+    narrowest: f64,
+    widest: f64,
+}
+
+impl Fonts {
+    pub fn shape(&mut self, text: &str, spans: &[Span], style: &Style) -> Result<Paragraph, TextError> {
+        self.forget_found();
+        loop {
+            let mut layout = self.lay_out(text, spans, style);
+            layout.break_all_lines(None);
+            let runs = || layout.lines().flat_map(|line| line.runs());
+
+            let lacking = runs().flat_map(|run| run.clusters()).filter(|it| it.glyphs().any(|glyph| glyph.id == 0));
+            let missing = lacking
+                .flat_map(|it| text[it.text_range()].chars().next())
+                .find(|c| !c.is_control() && !c.is_whitespace());
+
+            match missing {
+                Some(character) if self.find(character, text) => continue,
+                Some(character) => return Err(TextError::NoGlyph { character, package: package_for(character) }),
+                None => {}
+            }
+            let mut faces: Vec<_> = runs().map(|run| (run.text_range().start, self.face(&run))).collect();
+            faces.sort_by_key(|(start, _)| *start);
+            let widest = f64::from(layout.width() / EM);
+            let narrowest = unbreakable_width(text, &layout).min(widest);
+            return Ok(Paragraph {
+                text: text.into(),
+                layout,
+                line_height: style.line_height,
+                faces,
+                narrowest,
+                widest,
+            });
+        }
+    }
+
+    fn lay_out(&mut self, text: &str, spans: &[Span], style: &Style) -> Layout<u8> {
+        let stack = self.stack(&style.family).into_iter().map(|name| FontFamilyName::Named(Cow::Owned(name)));
+        let mut builder = self.layout.ranged_builder(&mut self.context, text, 1.0, false);
+        builder.push_default(StyleProperty::FontFamily(FontFamily::List(stack.collect())));
+        builder.push_default(StyleProperty::FontSize(EM));
+        builder.push_default(StyleProperty::FontWeight(FontWeight::new(style.weight)));
+        builder.push_default(StyleProperty::LineHeight(LineHeight::FontSizeRelative(style.line_height as f32)));
+        builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
+        // Tracking would pull joined scripts apart.
+        if !text.chars().any(|c| ('\u{600}'..='\u{e7f}').contains(&c)) {
+            builder.push_default(StyleProperty::LetterSpacing(style.letter_spacing as f32 * EM));
+        }
+        for span in spans {
+            match span.clone() {
+                Span::Weight(range, weight) => builder.push(StyleProperty::FontWeight(FontWeight::new(weight)), range),
+                Span::Italic(range) => builder.push(StyleProperty::FontStyle(FontStyle::Italic), range),
+            }
+        }
+        builder.build(text)
+    }
+}
+
+fn unbreakable_width(text: &str, layout: &Layout<u8>) -> f64 {
+    if text.is_empty() { 0.0 } else { f64::from(layout.calculate_content_widths().min / EM) }
+}
+
+impl Paragraph {
+    /// The width of the longest word at this size.
+    pub fn narrowest(&self, size: f64) -> f64 {
+        (self.narrowest * size).ceil()
+    }
+
+    /// The width without wrapping.
+    pub fn widest(&self, size: f64) -> f64 {
+        (self.widest * size).ceil()
+    }
+
+    /// How many lines it takes within `width`.
+    pub fn line_count(&mut self, size: f64, width: f64) -> usize {
+        // The slack keeps text from wrapping in a box that was measured from it and then rounded.
+        self.layout.break_all_lines(Some(((width + 1.0) / size) as f32 * EM));
+        self.layout.len().max(1)
+    }
+
+    /// The size of the text when broken within `width`. Balanced lines are as even as their number allows.
+    pub fn measure(&mut self, size: f64, width: f64, balanced: bool) -> Size {
+        let lines = self.line_count(size, width);
+        if balanced && (2..=8).contains(&lines) && width < self.widest(size) {
+            let (mut narrow, mut wide) = ((width / 2.0).max(self.narrowest(size)).min(width), width);
+            for _ in 0..7 {
+                let middle = (narrow + wide) / 2.0;
+                *if self.line_count(size, middle) > lines { &mut narrow } else { &mut wide } = middle;
+            }
+            self.line_count(size, wide);
+        }
+        Size::new((f64::from(self.layout.width() / EM) * size).ceil(), (lines as f64 * self.line_height * size).ceil())
+    }
+
+    /// Places the glyphs in a box `width` wide.
+    pub fn set(&mut self, size: f64, width: f64, align: Align, balanced: bool) -> Block {
+        let height = self.measure(size, width, balanced).height;
+        self.layout.set_alignment(Alignment::Left, Default::default());
+        let share = match (align, self.layout.is_rtl()) {
+            (Align::Left, _) | (Align::Start, false) | (Align::End, true) => 0.0,
+            (Align::Center, _) => 0.5,
+            _ => 1.0,
+        };
+        let scale = size / f64::from(EM);
+        let pitch = self.line_height * size;
+        let mut ink = InkBounds::default();
+        let mut clusters = Vec::new();
+        for (index, line) in self.layout.lines().enumerate() {
+            let metrics = line.metrics();
+            let hanging = f64::from(metrics.hanging_advance) * scale;
+            let mut pen = (width - f64::from(metrics.advance) * scale + hanging) * share
+                - if self.layout.is_rtl() { hanging } else { 0.0 };
+            // Capitals are centred on the line, whatever the font's own ascent and whichever fallbacks join it.
+            let middle = (height - pitch * self.layout.len() as f64) / 2.0 + pitch * (index as f64 + 0.5);
+            let baseline = middle + size * self.faces.first().map_or(0.364, |(_, face)| half_cap_height(face));
+            for cluster in line.runs().flat_map(|run| run.visual_clusters()) {
+                let range = cluster.text_range();
+                let run = self.faces.partition_point(|(start, _)| *start <= range.start).saturating_sub(1);
+                let Some((_, face)) = self.faces.get(run) else { continue };
+                let cell = Rect::new(
+                    pen,
+                    middle - pitch / 2.0,
+                    pen + f64::from(cluster.advance()) * scale,
+                    middle + pitch / 2.0,
+                );
+                let (mut glyphs, mut bounds) = (Vec::new(), None);
+                for glyph in cluster.glyphs() {
+                    let (x, y) = (pen + f64::from(glyph.x) * scale, baseline + f64::from(glyph.y) * scale);
+                    pen += f64::from(glyph.advance) * scale;
+                    if let Some(rect) = ink.of(face, glyph.id).filter(|_| glyph.id != 0) {
+                        let rect = rect.scale_from_origin(size) + kurbo::Vec2::new(x, y);
+                        bounds = Some(bounds.map_or(rect, |all: Rect| all.union(rect)));
+                        glyphs.push(Glyph { id: glyph.id, x: x as f32, y: y as f32 });
+                    }
+                }
+                clusters.push(Cluster { range, line: index, cell, ink: bounds, face: face.clone(), glyphs });
+            }
+        }
+        clusters.sort_by_key(|cluster| cluster.range.start);
+        Block { text: self.text.clone(), font_size: size, size: Size::new(width, height), clusters }
+    }
+
+    pub fn is_rtl(&self) -> bool {
+        self.layout.is_rtl()
+    }
+}
+
+fn tables(face: &Face) -> Option<FontRef<'_>> {
+    FontRef::from_index(face.font.data.data(), face.font.index).ok()
+}
+
+fn half_cap_height(face: &Face) -> f64 {
+    let metrics = tables(face).map(|font| font.metrics(skrifa::instance::Size::new(1.0), LocationRef::default()));
+    let height =
+        metrics.and_then(|metrics| metrics.cap_height).filter(|height| !face.is_colour && (0.5..0.9).contains(height));
+    f64::from(height.unwrap_or(0.727)) / 2.0
+}
+
+/// The ink of glyphs, in ems from their origin. `None` for one that draws nothing.
+#[derive(Default)]
+struct InkBounds(HashMap<(twe_store::Digest, u32), Option<Rect>>);
+
+impl InkBounds {
+    fn of(&mut self, face: &Face, id: u32) -> Option<Rect> {
+        let measure = || {
+            let (font, size) = (tables(face)?, skrifa::instance::Size::unscaled());
+            let location: Vec<_> = face.coordinates.iter().map(|bits| NormalizedCoord::from_bits(*bits)).collect();
+            let em = f64::from(font.metrics(size, &location[..]).units_per_em);
+            let metrics = font.glyph_metrics(size, &location[..]);
+            let colour = font.color_glyphs().get(GlyphId::new(id));
+            let bounds = colour
+                .as_ref()
+                .and_then(|glyph| glyph.bounding_box(&location[..], size))
+                .or(metrics.bounds(GlyphId::new(id)));
+            let rect =
+                bounds.map(|it| Rect::new(it.x_min.into(), (-it.y_max).into(), it.x_max.into(), (-it.y_min).into()));
+            let rect = match rect.filter(|rect| rect.area() > 0.0) {
+                Some(rect) => rect.scale_from_origin(1.0 / em),
+                // Bitmap and layered glyphs state no bounds.
+                None if colour.is_some() || face.is_colour && skrifa::raw::TableProvider::colr(&font).is_err() => {
+                    Rect::new(-0.1, -1.1, 1.4, 0.4)
+                }
+                None => return None,
+            };
+            let lean = f64::from(face.slant.to_radians().tan());
+            let leaning =
+                Rect::new(rect.x0 - lean * rect.y1.max(0.0), rect.y0, rect.x1 - lean * rect.y0.min(0.0), rect.y1);
+            Some(leaning.inflate(f64::from(face.embolden) * 2.0, f64::from(face.embolden) * 2.0))
+        };
+        *self.0.entry((face.digest, id)).or_insert_with(measure)
+    }
+}
