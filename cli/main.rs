@@ -1,0 +1,64 @@
+//! The `twe` command. Results go to standard output and progress to standard error.
+
+mod args;
+mod batch;
+mod check;
+mod guide;
+mod machine;
+mod preview;
+mod reference;
+mod render;
+mod terminal;
+mod voices;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+use terminal::{Failure, Terminal};
+
+fn main() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    keep_freed_memory();
+    let terminal = Terminal::new(json);
+    let result = run(command, &terminal);
+    twe_scene::Folder::forget_downloads();
+    terminal.finish(result)
+}
+
+fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
+    match command {
+        Command::Render(args) => render::run(&args, terminal),
+        Command::Preview(args) => preview::run(&args, terminal),
+        Command::Check(args) => check::run(&args, terminal),
+        Command::Batch(args) => batch::run(&args, terminal),
+        Command::New(args) => guide::new(&args, terminal),
+        Command::Convert { script } => terminal.document(&twe_scene::Studio::read(&script)?.to_json()),
+        Command::Schema => terminal.document(&twe_script::schema()),
+        Command::Guide { reference } => {
+            let text = if reference { reference::reference() } else { guide::guide() };
+            terminal.result(text.trim_end(), serde_json::json!({ "text": text }))
+        }
+        Command::Icons { words } => guide::icons(&words, terminal),
+        Command::Voices(args) => voices::run(&args, terminal),
+        Command::Cache { action } => machine::cache(action, terminal),
+        Command::Doctor => machine::doctor(terminal),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "twe", &mut script);
+            let script = String::from_utf8_lossy(&script);
+            terminal.result(&script, serde_json::json!({ "text": script }))
+        }
+    }
+}
+
+/// Frames and encoders free and allocate the same megabytes over and over. By default glibc hands each such block
+/// back to the kernel, which then has to fault and clear it again.
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: no other thread is running yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
+    }
+}

@@ -1,0 +1,123 @@
+//! `twe preview`.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant, SystemTime},
+};
+
+use serde_json::json;
+use twe_media::Quality;
+use twe_scene::{Studio, Timeline};
+use twe_store::Monitor;
+use twe_video::{Format, Settings, contact_sheets, refuse_input, save_picture, still, strip};
+
+use crate::{
+    args::Preview,
+    render::{self, extension, frame_at, named_after},
+    terminal::{Failure, Terminal, findings_json, seconds},
+};
+
+const POLL: Duration = Duration::from_millis(60);
+
+pub fn run(args: &Preview, terminal: &Terminal) -> Result<(), Failure> {
+    let output = args.output.clone().unwrap_or_else(|| named_after(&args.script, "preview.png"));
+    let is_picture = ["png", "jpg", "jpeg"].contains(&extension(&output).as_str());
+    if !is_picture
+        && (!args.at.is_empty() || args.strip.is_some() || Format::of(&output, &Settings::default()).is_err())
+    {
+        return Err(Failure::Usage(format!(
+            "{} does not end in .png or .jpg; a draft video takes no --at or --strip",
+            output.display()
+        )));
+    }
+    let (studio, mut watched) = (args.shared.studio(), vec![args.script.clone()]);
+    loop {
+        // Taken before reading, so that a save during the work is not missed.
+        let (started, mut before) = (Instant::now(), stamps(&watched));
+        let result =
+            studio.load(&args.script, &args.shared.options(), terminal).map_err(Failure::from).and_then(|timeline| {
+                let new: Vec<_> = timeline
+                    .files
+                    .iter()
+                    .map(|(_, path)| path.clone())
+                    .filter(|path| !watched.contains(path))
+                    .collect();
+                before.extend(stamps(&new));
+                watched.extend(new);
+                if is_picture {
+                    pictures(args, &timeline, &output, terminal)
+                } else {
+                    draft(args, &studio, &timeline, &output, started, terminal)
+                }
+            });
+        if !args.watch {
+            return result;
+        }
+        if let Err(failure) = &result {
+            terminal.fail(failure);
+            // What is missing may be a file that is about to be put beside the script.
+            watched.truncate(before.len());
+            watched.extend(args.script.canonicalize().ok().and_then(|script| Some(script.parent()?.to_owned())));
+            before.extend(stamps(&watched[before.len()..]));
+        }
+        while stamps(&watched) == before {
+            if terminal.cancelled() {
+                return Ok(());
+            }
+            std::thread::sleep(POLL);
+        }
+        // An editor may write in several steps.
+        std::thread::sleep(POLL / 2);
+        watched.retain(|path| !path.is_dir());
+    }
+}
+
+fn stamps(paths: &[PathBuf]) -> Vec<Option<(u64, SystemTime)>> {
+    paths.iter().map(|path| path.metadata().ok().and_then(|meta| Some((meta.len(), meta.modified().ok()?)))).collect()
+}
+
+fn draft(
+    args: &Preview,
+    studio: &Studio,
+    timeline: &Timeline,
+    output: &Path,
+    started: Instant,
+    terminal: &Terminal,
+) -> Result<(), Failure> {
+    let base = args.shared.settings();
+    // Half size, unless the user has chosen a scale or the canvas is small already.
+    let scale = if base.scale == 1.0 { (540.0 / timeline.canvas().min_side()).min(1.0) } else { base.scale };
+    let outcome =
+        render::video(studio, timeline, output, &Settings { quality: Quality::Draft, scale, ..base }, terminal)?;
+    render::report(timeline, &outcome, started, terminal)
+}
+
+fn pictures(args: &Preview, timeline: &Timeline, output: &Path, terminal: &Terminal) -> Result<(), Failure> {
+    let (mut findings, mut paths) = (Vec::new(), Vec::new());
+    let mut save = |picture, count: usize| {
+        // The first page of a sheet keeps the plain name, so that the name asked for always exists.
+        let (number, stem) = (paths.len() + 1, output.file_stem().unwrap_or_default().to_string_lossy());
+        let is_plain = count == 1 || number == 1 && args.at.is_empty();
+        let path = if is_plain {
+            output.into()
+        } else {
+            output.with_file_name(format!("{stem}-{number}.{}", extension(output)))
+        };
+        refuse_input(timeline, &path)?;
+        save_picture(picture, &path).map(|()| paths.push(path.to_string_lossy().into_owned()))
+    };
+    if let Some((from, to)) = args.strip {
+        save(strip(timeline, frame_at(timeline, from)?..frame_at(timeline, to)? + 1, args.frames.into())?, 1)?;
+    } else if args.at.is_empty() {
+        findings = twe_check::check(timeline)?;
+        let pages = contact_sheets(timeline, &findings)?;
+        let count = pages.len();
+        pages.into_iter().try_for_each(|page| save(page, count))?;
+    }
+    for frame in args.at.iter().map(|time| frame_at(timeline, *time)).collect::<Result<Vec<_>, _>>()? {
+        save(still(timeline, frame, &args.shared.settings())?, args.at.len())?;
+    }
+    terminal.warn(&findings);
+    let json = json!({ "ok": true, "output": paths[0], "outputs": paths, "duration": seconds(timeline.duration()), "findings": findings_json(&findings) });
+    terminal.result(&paths.join("\n"), json)
+}

@@ -1,0 +1,118 @@
+//! `twe render`.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use anyhow::anyhow;
+use serde_json::{Value, json};
+use twe_scene::{Studio, Timeline};
+use twe_script::{Seconds, SubtitleFormat, write_cues};
+use twe_store::PendingFile;
+use twe_video::{Format, Outcome, Renderer, Settings, refuse_input, save_picture, still};
+
+use crate::{
+    args::Render,
+    terminal::{Failure, Terminal, findings_json, seconds},
+};
+
+/// The script's name with another ending, in the current folder.
+pub fn named_after(script: &Path, ending: &str) -> PathBuf {
+    Path::new(script.file_name().unwrap_or_default()).with_extension(ending)
+}
+
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The frame at a time that the user gave. The very end means the last frame.
+pub fn frame_at(timeline: &Timeline, Seconds(time): Seconds) -> Result<u64, Failure> {
+    if time > timeline.duration() + 0.005 {
+        return Err(anyhow!("there is no frame at {time} s: the video is {:.2} s long", timeline.duration()).into());
+    }
+    Ok(timeline.frame_at(time).min(timeline.frames.end - 1))
+}
+
+pub fn run(args: &Render, terminal: &Terminal) -> Result<(), Failure> {
+    let started = Instant::now();
+    let output = args.output.clone().unwrap_or_else(|| named_after(&args.script, "mp4"));
+    let (studio, settings) = (args.shared.studio(), args.encoding.settings(&args.shared));
+    Format::of(&output, &settings).map_err(|error| Failure::Usage(error.to_string()))?;
+    let subtitles = args.subtitles.as_ref().map(|path| match extension(path).as_str() {
+        "srt" => Ok((path, SubtitleFormat::Srt)),
+        "vtt" => Ok((path, SubtitleFormat::WebVtt)),
+        _ => Err(Failure::Usage(format!("{} does not end in .srt or .vtt", path.display()))),
+    });
+    let subtitles = subtitles.transpose()?;
+    if let Some(poster) =
+        args.poster.as_ref().filter(|poster| !["png", "jpg", "jpeg"].contains(&extension(poster).as_str()))
+    {
+        return Err(Failure::Usage(format!("{} does not end in .png or .jpg", poster.display())));
+    }
+
+    let timeline = studio.load(&args.script, &args.shared.options(), terminal)?;
+    args.subtitles.iter().chain(&args.poster).try_for_each(|path| refuse_input(&timeline, path))?;
+    let settled = || {
+        timeline
+            .shown_scenes()
+            .next()
+            .and_then(|scene| timeline.settled_frames(scene).pop())
+            .unwrap_or(timeline.frames.start)
+    };
+    let poster_frame = args.poster_at.map_or_else(|| Ok(settled()), |time| frame_at(&timeline, time))?;
+    let outcome = video(&studio, &timeline, &output, &settings, terminal)?;
+    if let Some((path, format)) = subtitles {
+        PendingFile::write(path, write_cues(&timeline.cues, format))?;
+    }
+    if let Some(path) = &args.poster {
+        save_picture(still(&timeline, poster_frame, &settings)?, path)?;
+    }
+    report(&timeline, &outcome, started, terminal)
+}
+
+pub fn video(
+    studio: &Studio,
+    timeline: &Timeline,
+    output: &Path,
+    settings: &Settings,
+    terminal: &Terminal,
+) -> Result<Outcome, Failure> {
+    terminal.warn(&timeline.warnings);
+    let outcome = Renderer::new(studio.cache.clone()).render(timeline, output, settings, terminal);
+    studio.cache.trim();
+    Ok(outcome?)
+}
+
+pub fn outcome_json(outcome: &Outcome) -> Value {
+    let Outcome { path, bytes, frames, width, height, painter, encoder, segments, reused, .. } = outcome;
+    json!({
+        "ok": true, "output": path.to_string_lossy(), "bytes": bytes, "frames": frames, "width": width, "height": height,
+        "painter": painter, "encoder": encoder, "segments": segments, "reusedSegments": reused,
+    })
+}
+
+pub fn report(timeline: &Timeline, outcome: &Outcome, started: Instant, terminal: &Terminal) -> Result<(), Failure> {
+    let (duration, took) = (timeline.duration(), started.elapsed().as_secs_f64());
+    let Outcome { path, bytes, width, height, painter, encoder, segments, reused, .. } = outcome;
+    let picture = if extension(path) == "wav" { String::new() } else { format!(", {width}×{height}") };
+    let cached = if *reused > 0 { format!("; {reused} of {segments} segments from the cache") } else { String::new() };
+    let text = format!(
+        "{}: {duration:.2} s{picture}, {:.1} MB, made in {took:.2} s (painter {painter}, encoder {encoder}{cached})",
+        path.display(),
+        *bytes as f64 / 1e6
+    );
+    let mut json = outcome_json(outcome);
+    let more = [
+        ("duration", json!(seconds(duration))),
+        ("fps", json!(seconds(timeline.fps.rate()))),
+        ("elapsed", json!(seconds(took))),
+    ];
+    for (key, value) in more
+        .into_iter()
+        .chain([("spokenLines", json!(timeline.fresh_lines)), ("findings", findings_json(&timeline.warnings))])
+    {
+        json[key] = value;
+    }
+    terminal.result(&text, json)
+}

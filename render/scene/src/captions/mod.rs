@@ -1,0 +1,290 @@
+//! Captions: cues become pages of at most two rows, drawn in one of the caption styles.
+
+mod draw;
+mod paging;
+
+use std::ops::Range;
+
+use kurbo::{Point, Rect, Size};
+use peniko::Color;
+use twe_script::{CaptionPosition, CaptionStyle, Cue, CueWord, Markup, Place, Role, TextStyle, TextTransform};
+use twe_text::{Align, Block, Look};
+
+use crate::{
+    builder::Builder,
+    curve::Lerp,
+    ink::Pen,
+    theme::{Shadow, Theme, is_dark, readable},
+    typeset::Type,
+};
+
+/// Seconds that a page stays after its last word, if nothing follows sooner.
+const LINGER: f64 = 0.45;
+
+/// The words that show at one time.
+pub struct Page {
+    pub time: Range<f64>,
+    block: Block,
+    corner: Point,
+    /// Each word's bytes, and when it is said.
+    words: Vec<(Range<usize>, Range<f64>)>,
+    style: CaptionStyle,
+    look: Look,
+    /// Of the current word.
+    highlight: Color,
+    panel: Option<Color>,
+    shadows: Vec<Shadow>,
+}
+
+/// A cue, with what its pages need to know.
+pub struct Passage {
+    pub cue: Cue,
+    pub place: Place,
+    pub colour: Option<Color>,
+    /// It comes from a file, whose author has chosen its breaks and its end.
+    pub is_authored: bool,
+}
+
+/// When each word starts. Those with no time of their own share out the time around them by their length.
+fn word_starts(cue: &Cue) -> Vec<f64> {
+    let mut starts = Vec::new();
+    let runs: Vec<_> = cue.words.chunk_by(|_, next| next.start.is_none()).collect();
+    for (index, run) in runs.iter().enumerate() {
+        let from = run[0].start.unwrap_or(cue.start);
+        let to = runs.get(index + 1).and_then(|next| next[0].start).unwrap_or(cue.end);
+        let weight = |words: &[CueWord]| words.iter().map(|word| word.text.chars().count() + 2).sum::<usize>() as f64;
+        starts.extend((0..run.len()).map(|count| from + (to - from) * weight(&run[..count]) / weight(run)));
+    }
+    starts
+}
+
+/// A cue cut into shorter ones.
+fn split(cue: &Cue, pages: &[Range<usize>], linger: f64) -> Vec<Cue> {
+    let starts = word_starts(cue);
+    let part = |page: &Range<usize>| Cue {
+        start: if page.start == 0 { cue.start } else { starts[page.start] },
+        end: starts.get(page.end).copied().unwrap_or(cue.end + linger),
+        speaker: cue.speaker.clone(),
+        words: page.clone().map(|index| CueWord { start: Some(starts[index]), ..cue.words[index].clone() }).collect(),
+    };
+    pages.iter().map(part).collect()
+}
+
+fn texts(cue: &Cue) -> Vec<&str> {
+    cue.words.iter().map(|word| word.text.as_str()).collect()
+}
+
+/// Spoken cues as a subtitle file wants them: up to two lines of 42 characters.
+pub fn subtitles(cue: &Cue) -> Vec<Cue> {
+    let widths = |cue: &Cue| -> Vec<f64> {
+        cue.words.iter().map(|word| (word.lead.len() + word.text.chars().count()) as f64).collect()
+    };
+    let mut cues = split(cue, &paging::pages(&texts(cue), &widths(cue), 76.0, 100), 0.2);
+    for cue in &mut cues {
+        let (widths, words) = (widths(cue), texts(cue));
+        let total: f64 = widths.iter().sum();
+        let cost = |at: &usize| {
+            let longer = widths[..*at].iter().sum::<f64>().max(widths[*at..].iter().sum());
+            paging::break_cost(words[at - 1], words[*at]) + longer / 8.0 + (longer - 43.0).max(0.0)
+        };
+        if let Some(at) = (1..words.len()).filter(|_| total > 43.0).min_by(|a, b| cost(a).total_cmp(&cost(b))) {
+            cue.words[at].lead = "\n";
+        }
+    }
+    cues
+}
+
+/// Sets captions for one theme.
+pub struct Captioner<'a> {
+    keys: Option<&'a twe_script::Captions>,
+    style: CaptionStyle,
+    kind: Type,
+    theme: &'a Theme,
+    canvas: Size,
+}
+
+impl<'a> Captioner<'a> {
+    pub fn new(keys: Option<&'a twe_script::Captions>, theme: &'a Theme, builder: &mut Builder<'_>) -> Self {
+        let (style, canvas) = (keys.and_then(|keys| keys.style).unwrap_or(theme.file.captions), builder.canvas);
+        let is_tall = canvas.height > canvas.width * 1.1;
+        let mut kind = Type::themed(
+            theme,
+            if style == CaptionStyle::Pop { TextStyle::Heading } else { TextStyle::Body },
+            builder.unit(),
+        );
+        if style == CaptionStyle::Pop {
+            kind.size *= if is_tall { 1.0 } else { 0.82 };
+            (kind.style.letter_spacing, kind.style.line_height) = (0.01, 1.28);
+        } else {
+            kind.size = builder.unit() * if is_tall { 58.0 } else { 47.0 };
+            (kind.style.weight, kind.style.line_height) =
+                (if style == CaptionStyle::Box { 600.0 } else { 700.0 }, 1.25);
+        }
+        // On the theme's own ground they take its colours; on anything else, those that read on any picture.
+        let ground = if theme.on_picture || style == CaptionStyle::Pop {
+            Color::from_rgb8(12, 12, 16)
+        } else {
+            theme.inks.ground
+        };
+        kind.fill = if theme.on_picture || matches!(style, CaptionStyle::Pop | CaptionStyle::Box) {
+            Color::WHITE
+        } else {
+            theme.inks.text
+        }
+        .into();
+        let reach = keys.and_then(|keys| keys.keys.font_size).map_or(kind.size, |size| *size) * 0.085;
+        let has_panel = style == CaptionStyle::Box || keys.is_some_and(|keys| keys.background.is_some());
+        kind.outline = (!has_panel)
+            .then(|| Pen::new(reach, if is_dark(ground) { Lerp::lerp(ground, Color::BLACK, 0.6) } else { ground }));
+        if let Some(keys) = keys {
+            // Text in a colour of the script's choosing gets the outline that sets it off.
+            kind = kind.with(&keys.keys, theme, builder);
+            if let Some(pen) = kind.outline.as_mut().filter(|_| keys.keys.color.is_some() && keys.keys.stroke.is_none())
+            {
+                pen.colour = if is_dark(kind.fill.colours()[0]) { Color::WHITE } else { Color::BLACK };
+            }
+        }
+        Self { keys, style, kind, theme, canvas }
+    }
+
+    /// The width that rows may take. On a tall canvas it stays clear of the apps' buttons down the right side.
+    fn width(&self) -> f64 {
+        self.canvas.width * if self.canvas.height > self.canvas.width * 1.5 { 0.76 } else { 0.86 }
+    }
+
+    pub fn pages(&self, passage: &Passage, builder: &mut Builder<'_>) -> Vec<Page> {
+        let (cue, is_wide) = (&passage.cue, self.canvas.width > self.canvas.height * 1.2);
+        let Some(mut whole) = self.kind.shape(&Markup::plain(cue.text()), &passage.place, builder) else {
+            return Vec::new();
+        };
+        let max_words = self
+            .keys
+            .and_then(|keys| keys.max_words)
+            .map_or(if self.style == CaptionStyle::Pop { 3 + usize::from(is_wide) } else { 100 }, |it| it.0);
+        let stands = passage.is_authored
+            && cue.words.len() <= max_words
+            && whole.paragraph.line_count(self.kind.size, self.width()) <= 2;
+        if stands {
+            let whole = split(cue, std::slice::from_ref(&(0..cue.words.len())), 0.0);
+            return whole.iter().filter_map(|cue| self.page(cue, passage, builder)).collect();
+        }
+        let mut cue = cue.clone();
+        cue.words.iter_mut().filter(|word| word.lead == "\n").for_each(|word| word.lead = " ");
+        let width = |word: &CueWord| {
+            builder
+                .typesetter
+                .shape(&self.kind.cased(&word.text), &self.kind.style)
+                .map_or(0.0, |it| it.widest(self.kind.size))
+        };
+        let widths: Vec<_> =
+            cue.words.iter().map(|word| width(word) + word.lead.len() as f64 * self.kind.size * 0.27).collect();
+        // One row on a wide canvas leaves the picture the most room.
+        let room = if is_wide { self.width().min(self.kind.size * 27.0) } else { self.width() * 1.7 };
+        let pages = split(
+            &cue,
+            &paging::pages(&texts(&cue), &widths, room, max_words),
+            if passage.is_authored { 0.0 } else { LINGER },
+        );
+        pages.iter().filter_map(|cue| self.page(cue, passage, builder)).collect()
+    }
+
+    fn page(&self, cue: &Cue, passage: &Passage, builder: &mut Builder<'_>) -> Option<Page> {
+        let (mut text, mut words) = (String::new(), Vec::<(Range<usize>, Range<f64>)>::new());
+        for (index, word) in cue.words.iter().enumerate() {
+            // A tag needs room beside its word.
+            text += if index == 0 {
+                ""
+            } else if word.lead == " " && self.style == CaptionStyle::Pop {
+                "\u{2009} "
+            } else {
+                word.lead
+            };
+            let (from, until) = (
+                text.len(),
+                cue.words.get(index + 1).and_then(|next| next.start).unwrap_or(cue.end.min(passage.cue.end)),
+            );
+            text += &self.kind.cased(&word.text);
+            words.push((from..text.len(), word.start.unwrap_or(cue.start)..until));
+        }
+        let mut shaped = Type { transform: TextTransform::None, ..self.kind.clone() }.shape(
+            &Markup::plain(text),
+            &passage.place,
+            builder,
+        )?;
+        let mut size = self.kind.size;
+        while size > 4.0
+            && (shaped.paragraph.line_count(size, self.width()) > 2 || shaped.paragraph.narrowest(size) > self.width())
+        {
+            size *= 0.94;
+        }
+        let block = shaped.paragraph.set(size, self.width(), self.kind.align.unwrap_or(Align::Center), true);
+        let (Size { width, height }, is_tall) = (self.canvas, self.canvas.height > self.canvas.width * 1.5);
+        let top = match self.keys.map_or(CaptionPosition::Bottom, |keys| keys.position) {
+            CaptionPosition::Top => height * if is_tall { 0.13 } else { 0.065 },
+            // The apps lay their own text over the lowest fifth.
+            CaptionPosition::Bottom => (height * if is_tall { 0.79 } else { 0.935 } - block.size.height).round(),
+            CaptionPosition::At(y) => y.of(height) - block.size.height / 2.0,
+        };
+
+        let (theme, keys) = (self.theme, self.keys);
+        let panel = keys.and_then(|keys| keys.background).map(|colour| theme.colour(colour));
+        let panel = panel.or((self.style == CaptionStyle::Box).then(|| Color::from_rgba8(14, 16, 26, 222)));
+        let behind = panel.or(self.kind.outline.map(|pen| pen.colour)).unwrap_or(theme.inks.ground);
+        let mut look = self.kind.look(&shaped, &block);
+        let mut highlight = match self.style {
+            CaptionStyle::Pop => readable(passage.colour.unwrap_or(theme.role(Role::Accent)), &[Color::WHITE], 3.0),
+            _ if theme.on_picture => Color::from_rgb8(0xfa, 0xcc, 0x15),
+            _ => readable(theme.role(Role::Accent), &[behind], 4.5),
+        };
+        if let Some(speaker) = passage.colour.filter(|_| self.style != CaptionStyle::Pop) {
+            (look.ink, highlight) = (readable(speaker, &[behind], 5.0).into(), self.kind.fill.colours()[0]);
+        }
+        let highlight = keys.and_then(|keys| keys.highlight_color).map_or(highlight, |colour| theme.colour(colour));
+        let shadows =
+            keys.and_then(|keys| keys.shadow.as_ref()).map(|shadows| theme.shadows(shadows, 1.0)).unwrap_or_default();
+        let corner = Point::new((width - self.width()) / 2.0, top);
+        Some(Page {
+            time: cue.start..cue.end,
+            block,
+            corner,
+            words,
+            style: self.style,
+            look,
+            highlight,
+            panel,
+            shadows,
+        })
+    }
+}
+
+impl Page {
+    /// On the canvas, with room for a panel or a tag.
+    pub fn area(&self) -> Rect {
+        let rows = self.block.cells(&self.block.all()).into_iter().reduce(|a, b| a.union(b)).unwrap_or_default();
+        rows.inflate(self.block.font_size * 0.5, self.block.font_size * 0.2) + self.corner.to_vec2()
+    }
+}
+
+/// Puts pages in order. Spoken pages make way for the next; those of a file that overlap in time are stacked.
+pub fn sequence(pages: &mut [Page], are_authored: bool, canvas: Size) {
+    pages.sort_by(|a, b| a.time.start.total_cmp(&b.time.start));
+    for index in 1..pages.len() {
+        let (before, [page, ..]) = pages.split_at_mut(index) else { continue };
+        if !are_authored {
+            let last = &mut before[index - 1].time;
+            // A gap that is only a blink would flicker.
+            last.end = if page.time.start - last.end < 0.25 { page.time.start } else { last.end };
+            continue;
+        }
+        let start = page.time.start;
+        for other in before.iter().rev().take(8).rev().filter(|other| other.time.end > start + 0.001) {
+            if other.area().intersect(page.area()).area() > 0.0 {
+                page.corner.y += if other.area().center().y > canvas.height / 2.0 {
+                    other.area().y0 - page.area().y1
+                } else {
+                    other.area().y1 - page.area().y0
+                };
+            }
+        }
+    }
+}

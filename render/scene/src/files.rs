@@ -1,0 +1,119 @@
+//! Finds the files that a script names, and opens each once.
+
+use std::{
+    any::{Any, TypeId},
+    collections::HashMap,
+    io::Write,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::SystemTime,
+};
+
+use twe_store::{Download, Monitor, locked};
+
+const MAX_DOWNLOAD_BYTES: u64 = 2 << 30;
+/// Opened files that no script is using are dropped once there are this many.
+const MAX_OPEN: usize = 256;
+
+/// Turns a script's `src` into a file on disk.
+pub trait Locate: Sync {
+    fn locate(&self, src: &str, monitor: &dyn Monitor) -> Result<PathBuf, String>;
+}
+
+/// Paths relative to a folder, and http(s) URLs.
+pub struct Folder {
+    base: PathBuf,
+}
+
+/// Each URL is fetched once in a process, and afresh in the next, since what is behind it may change.
+static DOWNLOADS: Mutex<Vec<(String, tempfile::TempPath)>> = Mutex::new(Vec::new());
+
+impl Folder {
+    pub fn beside(script: &Path) -> Self {
+        Self { base: script.parent().unwrap_or(Path::new("")).to_owned() }
+    }
+
+    /// Deletes the files that were downloaded. Call it before the process ends.
+    pub fn forget_downloads() {
+        locked(&DOWNLOADS).clear();
+    }
+
+    fn download(url: &str, monitor: &dyn Monitor) -> std::io::Result<PathBuf> {
+        let mut downloads = locked(&DOWNLOADS);
+        if let Some((_, path)) = downloads.iter().find(|(known, _)| known == url) {
+            return Ok(path.to_path_buf());
+        }
+        let mut file = tempfile::NamedTempFile::with_prefix("twe-download-")?;
+        let name = url.split(['?', '#']).next().and_then(|url| url.rsplit('/').next()).unwrap_or(url);
+        Download { url, name, max_bytes: MAX_DOWNLOAD_BYTES }.to(&mut file, monitor)?;
+        file.flush()?;
+        let path = file.path().to_owned();
+        downloads.push((url.into(), file.into_temp_path()));
+        Ok(path)
+    }
+}
+
+impl Locate for Folder {
+    fn locate(&self, src: &str, monitor: &dyn Monitor) -> Result<PathBuf, String> {
+        if src.starts_with("http://") || src.starts_with("https://") {
+            return Self::download(src, monitor).map_err(|cause| format!("cannot download {src}: {cause}"));
+        }
+        let path = self.base.join(src);
+        if !src.is_empty() && path.exists() {
+            return Ok(path);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let names: Vec<_> =
+            folder.read_dir().into_iter().flatten().flatten().flat_map(|it| it.file_name().into_string()).collect();
+        let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+        Err(match twe_script::nearest(&wanted, names.iter().map(String::as_str)) {
+            _ if src.is_empty() => "the file's name is empty".into(),
+            Some(near) => format!("there is no file {}; did you mean `{near}`?", path.display()),
+            None => format!("there is no file {}", path.display()),
+        })
+    }
+}
+
+/// What a file was opened as, and the marks that change when it does.
+type Identity = (TypeId, PathBuf, u64, Option<SystemTime>);
+
+/// Opened files, shared by the scripts of a batch and by the turns of `--watch`.
+#[derive(Default)]
+pub struct Library(Mutex<HashMap<Identity, Arc<dyn Any + Send + Sync>>>);
+
+impl Library {
+    pub fn open<T: Any + Send + Sync>(
+        &self,
+        path: &Path,
+        open: impl FnOnce() -> Result<T, String>,
+    ) -> Result<Arc<T>, String> {
+        let meta = path.metadata().map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        if !meta.is_file() {
+            return Err(format!("{} is not a file", path.display()));
+        }
+        let identity = (TypeId::of::<T>(), path.to_owned(), meta.len(), changed(&meta));
+        if let Some(known) = locked(&self.0).get(&identity).and_then(|known| known.clone().downcast().ok()) {
+            return Ok(known);
+        }
+        let opened = Arc::new(open()?);
+        let mut all = locked(&self.0);
+        if all.len() >= MAX_OPEN {
+            all.retain(|_, it| Arc::strong_count(it) > 1);
+        }
+        all.insert(identity, opened.clone());
+        Ok(opened)
+    }
+}
+
+/// A copy can keep its source's modification time, but not its change time.
+#[cfg(unix)]
+fn changed(meta: &std::fs::Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    SystemTime::UNIX_EPOCH
+        .checked_add(std::time::Duration::new(meta.ctime().try_into().ok()?, meta.ctime_nsec() as u32))
+}
+
+#[cfg(not(unix))]
+fn changed(meta: &std::fs::Metadata) -> Option<SystemTime> {
+    meta.modified().ok()
+}

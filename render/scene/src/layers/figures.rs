@@ -1,0 +1,99 @@
+//! Writing numbers.
+
+use twe_script::Figures;
+
+#[derive(Debug, Clone)]
+pub struct Format {
+    prefix: String,
+    suffix: String,
+    separator: String,
+    decimals: usize,
+    /// The script chose the decimals, so zeros at the end stay.
+    is_fixed: bool,
+}
+
+fn decimals_of(value: f64) -> usize {
+    let is_whole = |decimals: &usize| (value * 10_f64.powi(*decimals as i32) + 0.5).rem_euclid(1.0) - 0.5;
+    let most = if value != 0.0 && value.abs() < 0.01 { 8 } else { 3 };
+    (0..most)
+        .find(|decimals| {
+            is_whole(decimals).abs() < 1e-6 && (value.abs() * 10_f64.powi(*decimals as i32) >= 0.5 || value == 0.0)
+        })
+        .unwrap_or(most)
+}
+
+impl Format {
+    /// A format that suits all of `values`.
+    pub fn new(keys: &Figures, values: &[f64]) -> Self {
+        let (prefix, suffix) = (keys.prefix.clone().unwrap_or_default(), keys.suffix.clone().unwrap_or_default());
+        let are_years = prefix.is_empty()
+            && suffix.is_empty()
+            && values.iter().all(|it| it.fract() == 0.0 && (1500.0..2200.0).contains(it));
+        Self {
+            separator: keys.separator.clone().unwrap_or(if are_years { "" } else { "," }.into()),
+            decimals: keys
+                .decimals
+                .map_or_else(|| values.iter().map(|value| decimals_of(*value)).max().unwrap_or(0), |it| it.0),
+            is_fixed: keys.decimals.is_some(),
+            prefix,
+            suffix,
+        }
+    }
+
+    /// With the same number of decimals whatever the value, so that a count does not flicker.
+    pub fn steady(&self, value: f64) -> String {
+        self.write(value, self.decimals, "")
+    }
+
+    /// `value`, on its way to `last`, with no more decimals than that needs.
+    pub fn towards(&self, value: f64, last: f64) -> String {
+        self.write(value, if self.is_fixed { self.decimals } else { decimals_of(last) }, "")
+    }
+
+    /// As an axis shows it: 1.5M rather than 1,500,000.
+    pub fn brief(&self, value: f64, largest: f64) -> String {
+        let (unit, letter) = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")]
+            .into_iter()
+            .find(|(unit, _)| largest >= *unit && largest >= 1e4)
+            .unwrap_or((1.0, ""));
+        self.write(
+            value / unit,
+            decimals_of(value / unit).min(if unit > 1.0 { 2 } else { 8 }),
+            if value == 0.0 { "" } else { letter },
+        )
+    }
+
+    fn write(&self, value: f64, decimals: usize, magnitude: &str) -> String {
+        // Halves round away from zero, as people round them.
+        let scale = 10_f64.powi(decimals as i32);
+        let rounded = (value * scale).round() / scale;
+        let digits = format!("{:.decimals$}", rounded.abs());
+        let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+        let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        let point = if fraction.is_empty() {
+            ""
+        } else if self.separator == "." {
+            ","
+        } else {
+            "."
+        };
+        let sign = if rounded < 0.0 { "−" } else { "" };
+        format!("{sign}{}{}{point}{fraction}{magnitude}{}", self.prefix, groups.join(&self.separator), self.suffix)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn writes_signs_groups_and_magnitudes() {
+        let format =
+            Format { prefix: "$".into(), suffix: String::new(), separator: ",".into(), decimals: 1, is_fixed: false };
+        assert_eq!(format.steady(-1_234_567.25), "−$1,234,567.3");
+        assert_eq!(format.steady(-0.01), "$0.0");
+        assert_eq!(format.towards(2.6, 3.0), "$3");
+        assert_eq!(format.brief(1_500_000.0, 2e6), "$1.5M");
+        assert_eq!([5.0, 5.9, 0.25, 0.0004].map(decimals_of), [0, 1, 2, 4]);
+    }
+}

@@ -1,0 +1,32 @@
+//! Resolves a script into a [`Timeline`], and any frame of that into a display list.
+//!
+//! A timeline has every default, unit, word anchor and layout settled. Each scene is evaluated on its own frame
+//! numbers, so editing one changes no frame of another.
+
+mod builder;
+mod camera;
+mod captions;
+mod clock;
+mod curve;
+mod element;
+mod files;
+mod ink;
+mod layers;
+mod layout;
+mod motion;
+mod resolve;
+mod schedule;
+mod soundtrack;
+mod studio;
+mod svg;
+mod theme;
+mod timeline;
+mod transition;
+mod typeset;
+
+pub use clock::SpokenWord;
+pub use files::{Folder, Locate};
+pub use layers::icon_names;
+pub use studio::{Options, Studio};
+pub use theme::themes;
+pub use timeline::{LayerInfo, Scene, Timeline};

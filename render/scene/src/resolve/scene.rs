@@ -1,0 +1,172 @@
+//! Builds and lays out one scene, or the overlay.
+
+use std::ops::Range;
+
+use kurbo::{Insets, Rect, Size};
+use twe_display::{Art, Node};
+use twe_script::{Background, Kind, Layer, Length};
+
+use super::words::Words;
+use crate::{
+    Scene,
+    builder::Builder,
+    camera::Camera,
+    clock::Clock,
+    element::{Element, Site, build_all},
+    layers::{Landmark, is_picture_file},
+    layout::lay_out,
+    schedule::Beats,
+    theme::Theme,
+    transition::Transition,
+};
+
+/// What is known of a scene before it is built.
+pub struct Plan<'a> {
+    pub keys: &'a twe_script::Scene,
+    pub number: usize,
+    pub frames: Range<u64>,
+    pub origin: f64,
+    /// Seconds that it stays under the next scene's transition.
+    pub run_on: f64,
+    pub beats: Beats,
+}
+
+/// A scene's background as a layer that fills the canvas, unless it is only a paint.
+pub fn background_layer(scene: &twe_script::Scene, builder: &mut Builder<'_>) -> Option<Layer> {
+    let mut layer = match scene.background.as_ref()? {
+        Background::Paint(_) => return None,
+        Background::Layer(layer) => (**layer).clone(),
+        Background::File(src, place) => {
+            Layer::of_file(src, !builder.locate(src).is_ok_and(|path| is_picture_file(&path)), place)?
+        }
+    };
+    let common = &mut layer.common;
+    if common.x.is_none() && common.y.is_none() {
+        let middle = common.anchor.map_or(kurbo::Vec2::ZERO, |anchor| anchor.shares());
+        (common.x, common.y) = (Some(Length::Share(middle.x)), Some(Length::Share(middle.y)));
+        common.width.get_or_insert(Length::Share(1.0));
+        common.height.get_or_insert(Length::Share(1.0));
+    }
+    if let Kind::Image(image) | Kind::Video(twe_script::Video { image, .. }) = &mut layer.kind {
+        image.fit.get_or_insert(twe_script::Fit::Cover);
+    }
+    Some(layer)
+}
+
+/// Where flowing layers go. A tall canvas leaves room for the apps' bars at the top and the bottom.
+fn safe_area(canvas: Size, captions: Option<Rect>) -> Rect {
+    let (top, bottom) = if canvas.height > canvas.width * 1.5 { (0.11, 0.19) } else { (0.08, 0.08) };
+    let mut safe = canvas.to_rect()
+        - Insets::new(canvas.width * 0.07, canvas.height * top, canvas.width * 0.07, canvas.height * bottom);
+    if let Some(captions) = captions.map(|area| area.inset(canvas.min_side() * 0.03)) {
+        let (above, below) =
+            (Rect { y1: safe.y1.min(captions.y0), ..safe }, Rect { y0: safe.y0.max(captions.y1), ..safe });
+        safe = Some(if above.height() >= below.height() { above } else { below })
+            .filter(|rest| rest.height() > canvas.height * 0.15)
+            .unwrap_or(safe);
+    }
+    safe.round()
+}
+
+/// The gap, in theme pixels, that the arrows between these layers need.
+fn arrow_room(layers: &[Layer]) -> f64 {
+    let room = |layer: &Layer| match &layer.kind {
+        Kind::Arrow(arrow) => {
+            if arrow.text.is_some() {
+                210.0
+            } else {
+                130.0
+            }
+        }
+        other => arrow_room(other.children()),
+    };
+    layers.iter().map(room).fold(0.0, f64::max)
+}
+
+fn site<'a>(layers: &[Layer], theme: &Theme, clock: &'a Clock, origin: f64, life: f64) -> Site<'a> {
+    let (theme, text_align, arrow_room) = (theme.clone(), twe_text::Align::Center, arrow_room(layers));
+    Site { theme, clock, origin, life: 0.0..life, enters: true, in_card: false, text_align, arrow_room }
+}
+
+/// Builds layers, lays them out, and gives arrows and the camera their landmarks.
+fn stage(layers: &[Layer], site: &Site<'_>, safe: Rect, builder: &mut Builder<'_>) -> (Vec<Element>, Vec<Landmark>) {
+    let mut elements = build_all(layers, site, None, builder);
+    lay_out(&mut elements, safe, builder.canvas);
+    let mut landmarks = Vec::new();
+    for root in &elements {
+        root.walk(&mut |element| {
+            let area = element.extent(element.frame.rect.size()) + element.frame.on_canvas().origin().to_vec2();
+            let is_solid = (element.children.is_empty() || element.chrome.is_visible())
+                && area.area() < builder.canvas.area() * 0.5;
+            landmarks.push(Landmark { id: element.id.clone(), area, is_solid });
+            builder.layers[element.index].holder = element.chrome.is_visible().then_some(area.size());
+        });
+    }
+    connect(&mut elements, &landmarks, builder);
+    (elements, landmarks)
+}
+
+fn connect(elements: &mut [Element], landmarks: &[Landmark], builder: &mut Builder<'_>) {
+    for element in elements {
+        if builder.layers[element.index].kind == twe_script::LayerType::Arrow {
+            let corner = element.frame.on_canvas().origin().to_vec2();
+            let local: Vec<_> = landmarks.iter().map(|it| Landmark { area: it.area - corner, ..it.clone() }).collect();
+            builder.found.extend(element.content.connect(&local, element.frame.parent).err().map(|error| *error));
+        }
+        connect(&mut element.children, landmarks, builder);
+    }
+}
+
+pub fn build(
+    plan: Plan<'_>,
+    theme: &Theme,
+    backdrop: &Node,
+    words: &mut Words<'_>,
+    builder: &mut Builder<'_>,
+) -> Scene {
+    let Plan { keys, number, frames, origin, run_on, beats } = plan;
+    let (all, length) = (builder.canvas.to_rect(), beats.clock.end);
+    let background = Vec::from_iter(background_layer(keys, builder));
+    let (backdrop, own_theme) = match (&keys.background, background.first().map(|layer| &layer.kind)) {
+        (Some(Background::Paint(paint)), _) => {
+            (Art::filled(&all, theme.fill(paint).over(all)).into(), theme.on(&theme.fill(paint)))
+        }
+        (_, Some(Kind::Rect(twe_script::Shape { fill: Some(paint), .. }))) => {
+            (backdrop.clone(), theme.on(&theme.fill(paint)))
+        }
+        (_, Some(Kind::Image(_) | Kind::Video(_) | Kind::Shader(_))) => {
+            (Art::filled(&all, theme.inks.ground).into(), theme.on_picture())
+        }
+        _ => (backdrop.clone(), theme.clone()),
+    };
+    let (pages, captions) = words.scene(&beats.lines, origin..origin + length, &own_theme, builder);
+    let site = site(&keys.layers, &own_theme, &beats.clock, origin, length + run_on);
+    let (background, _) = stage(&background, &Site { enters: false, ..site.clone() }, all, builder);
+    let (mut layers, landmarks) = stage(&keys.layers, &site, safe_area(builder.canvas, captions), builder);
+    let front = layers.extract_if(.., |element| element.front).collect();
+    Scene {
+        id: keys.id.clone(),
+        number,
+        place: keys.at.clone(),
+        frames,
+        transition: keys
+            .transition
+            .as_ref()
+            .map(|it| Transition::new(it, length, theme.role(twe_script::Role::Accent))),
+        camera: keys
+            .camera
+            .as_ref()
+            .and_then(|camera| Camera::new(camera, &beats.clock, length + run_on, &landmarks, builder)),
+        backdrop,
+        background,
+        layers,
+        front,
+        pages,
+        words: beats.clock.words.iter().map(|word| word.shifted(origin)).collect(),
+        lines: beats.lines,
+    }
+}
+
+pub fn overlay(layers: &[Layer], theme: &Theme, clock: &Clock, builder: &mut Builder<'_>) -> Vec<Element> {
+    stage(layers, &site(layers, theme, clock, 0.0, clock.end), safe_area(builder.canvas, None), builder).0
+}

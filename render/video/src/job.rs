@@ -1,0 +1,95 @@
+//! One render's frames: their size, their painter and their progress.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use twe_display::DisplayList;
+use twe_media::{Layout, Pixels};
+use twe_paint::{Backend, Gpu, Painter};
+use twe_scene::Timeline;
+use twe_script::Canvas;
+use twe_store::{Monitor, Progress};
+
+use crate::{BackendChoice, Format, RenderError, Result, Settings};
+
+/// Opening a GPU takes about 0.65 s, in which the CPU paints this many pixels of a busy video.
+const WORTH_A_GPU: u64 = 1920 * 1080 * 240;
+
+pub struct Job<'a> {
+    pub timeline: &'a Timeline,
+    pub settings: &'a Settings,
+    pub width: u32,
+    pub height: u32,
+    pub backend: Backend,
+    monitor: &'a dyn Monitor,
+    done: AtomicU64,
+}
+
+/// The canvas at `scale`, with sides that are multiples of `step`.
+pub fn scaled_size(timeline: &Timeline, scale: f64, step: u32) -> Result<(u32, u32)> {
+    let side = |side: u32| (f64::from(side) * scale / f64::from(step)).round() * f64::from(step);
+    let canvas = Canvas::new(side(timeline.width), side(timeline.height))
+        .map_err(|cause| RenderError::Refused(format!("at that --scale, {cause}")))?;
+    Ok((canvas.width, canvas.height))
+}
+
+impl BackendChoice {
+    /// `pixels` is how many there are to paint.
+    pub(crate) fn open(self, pixels: u64) -> Result<Backend> {
+        Ok(match self {
+            Self::Gpu => Backend::Gpu(Gpu::shared()?),
+            Self::Auto if pixels >= WORTH_A_GPU => Gpu::hardware().map_or(Backend::Cpu, Backend::Gpu),
+            Self::Auto | Self::Cpu => Backend::Cpu,
+        })
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        timeline: &'a Timeline,
+        format: Format,
+        settings: &'a Settings,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let (width, height, is_movie) = (timeline.width, timeline.height, matches!(format, Format::Movie(..)));
+        if is_movie && settings.scale == 1.0 && (width | height) & 1 == 1 {
+            let even = format!("{}×{}", width.next_multiple_of(2), height.next_multiple_of(2));
+            return Err(RenderError::Refused(format!(
+                "video needs even sides, and the canvas is {width}×{height}; use {even}"
+            )));
+        }
+        let (width, height) = scaled_size(timeline, settings.scale, if is_movie { 2 } else { 1 })?;
+        let pixels = u64::from(width * height) * (timeline.frames.end - timeline.frames.start);
+        let backend = if format == Format::Wav { Backend::Cpu } else { settings.backend.open(pixels)? };
+        Ok(Self { timeline, settings, width, height, backend, monitor, done: AtomicU64::new(0) })
+    }
+
+    pub fn list(&self, frame: u64) -> DisplayList {
+        self.timeline.at(frame).resized(self.width, self.height)
+    }
+
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.monitor.cancelled() { Err(RenderError::Cancelled) } else { Ok(()) }
+    }
+
+    pub fn advance(&self, frames: u64) -> Result<()> {
+        let total = self.timeline.frames.end - self.timeline.frames.start;
+        self.monitor.report(Progress::Frames { frames: self.done.fetch_add(frames, Relaxed) + frames, total });
+        self.check_cancelled()
+    }
+
+    /// Paints `frames` into `sink`, which gets `None` for a frame like the one before.
+    pub fn paint(
+        &self,
+        painter: &mut Painter,
+        frames: Range<u64>,
+        layout: Layout,
+        mut sink: impl FnMut(Option<Pixels<'_>>) -> Result<()>,
+    ) -> Result<()> {
+        painter.paint(frames.map(|frame| self.list(frame)), layout, &mut |pixels| {
+            sink(pixels).and_then(|()| self.advance(1))
+        })
+    }
+}

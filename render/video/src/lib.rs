@@ -1,0 +1,172 @@
+//! Renders a timeline to files: video, sound, stills and contact sheets.
+//!
+//! ```
+//! use twe_scene::{Options, Studio};
+//! use twe_store::Silent;
+//! use twe_video::{Renderer, Settings};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let script = folder.path().join("hello.json");
+//! std::fs::write(&script, r#"{"size": [320, 180], "scenes": [{"duration": 1, "layers": [{"type": "text", "text": "Hello"}]}]}"#)?;
+//!
+//! let studio = Studio::new(folder.path(), true);
+//! let timeline = studio.load(&script, &Options::default(), &Silent).map_err(|errors| errors[0].render(false))?;
+//! let outcome = Renderer::new(studio.cache.clone()).render(&timeline, &folder.path().join("hello.mp4"), &Settings::default(), &Silent)?;
+//! assert_eq!(outcome.frames, 30);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod format;
+mod gif;
+mod job;
+mod movie;
+mod segments;
+mod sheet;
+mod sound;
+mod stills;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+pub use format::Format;
+use job::Job;
+pub use sheet::{contact_sheets, strip};
+pub use stills::{save_picture, still};
+use twe_media::{Hardware, MediaError, Quality, VideoCodec, VideoSettings};
+use twe_paint::PaintError;
+use twe_scene::Timeline;
+use twe_store::{Cache, Digest, FileError, Monitor};
+
+#[derive(Debug, thiserror::Error)]
+pub enum RenderError {
+    #[error(transparent)]
+    Paint(#[from] PaintError),
+    #[error(transparent)]
+    Media(#[from] MediaError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// What was asked for cannot be made.
+    #[error("{0}")]
+    Refused(String),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+type Result<T, E = RenderError> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum BackendChoice {
+    /// The GPU, where there is a real one and the job is long enough to repay opening it.
+    #[default]
+    Auto,
+    Gpu,
+    Cpu,
+}
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub backend: BackendChoice,
+    pub quality: Quality,
+    /// Default: the one that the extension implies.
+    pub codec: Option<VideoCodec>,
+    pub hardware: Option<Hardware>,
+    pub crf: Option<f32>,
+    pub preset: Option<String>,
+    /// The same picture, larger or smaller.
+    pub scale: f64,
+    /// How many segments are encoded at once. The output does not depend on it.
+    pub encoders: usize,
+    /// Leaves an output alone if it is what this render would write.
+    pub skip_finished: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let cores = twe_store::cores();
+        Self {
+            backend: BackendChoice::Auto,
+            quality: Quality::Good,
+            codec: None,
+            hardware: None,
+            crf: None,
+            preset: None,
+            scale: 1.0,
+            // Each keeps about three cores busy, and two keep two cores busier than one does.
+            encoders: cores.div_ceil(3).max(cores.min(2)),
+            skip_finished: false,
+        }
+    }
+}
+
+/// What a render did.
+#[derive(Debug, Clone, Default)]
+pub struct Outcome {
+    pub path: PathBuf,
+    pub bytes: u64,
+    pub frames: u64,
+    pub width: u32,
+    pub height: u32,
+    pub painter: String,
+    pub encoder: String,
+    pub segments: usize,
+    /// How many of them came from the cache.
+    pub reused: usize,
+    /// The output was there already.
+    pub skipped: bool,
+}
+
+/// Renders timelines, sharing the cache and what is known of the encoders.
+pub struct Renderer {
+    cache: Arc<Cache>,
+    probed: Mutex<Vec<(VideoSettings, Digest)>>,
+}
+
+impl Renderer {
+    pub fn new(cache: Arc<Cache>) -> Self {
+        Self { cache, probed: Mutex::default() }
+    }
+
+    /// The extension of `output` picks the format. It appears whole or not at all.
+    pub fn render(
+        &self,
+        timeline: &Timeline,
+        output: &Path,
+        settings: &Settings,
+        monitor: &dyn Monitor,
+    ) -> Result<Outcome> {
+        let format = Format::of(output, settings)?;
+        refuse_input(timeline, output)?;
+        let job = Job::new(timeline, format, settings, monitor)?;
+        let outcome = Outcome {
+            path: output.into(),
+            frames: timeline.frames.end - timeline.frames.start,
+            width: job.width,
+            height: job.height,
+            painter: job.backend.name(),
+            ..Outcome::default()
+        };
+        let outcome = match format {
+            Format::Movie(container, codec) => self.movie(&job, container, codec, outcome)?,
+            Format::Gif => gif::write(&job, outcome)?,
+            Format::Png => return stills::sequence(&job, outcome),
+            Format::Wav => sound::wav(&job, outcome)?,
+        };
+        Ok(Outcome { bytes: output.metadata().map_or(0, |meta| meta.len()), ..outcome })
+    }
+}
+
+/// An output must not replace one of the files that it is made from.
+pub fn refuse_input(timeline: &Timeline, output: &Path) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let mut inputs =
+        timeline.files.iter().map(|(_, path)| path.as_path()).chain([Path::new(&timeline.place.source.name)]);
+    match inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        true => Err(RenderError::Refused(format!(
+            "{} is one of the script's own files; choose another output",
+            output.display()
+        ))),
+        false => Ok(()),
+    }
+}

@@ -1,0 +1,20 @@
+//! Where a video is cut into segments.
+
+use std::ops::Range;
+
+use twe_scene::Timeline;
+
+const SECONDS: f64 = 5.0;
+
+/// Cuts fall at scene starts and at fixed steps from them, so that an edit moves no cut in another scene and the
+/// number of cores moves none at all. A last piece under two fifths of a step joins the one before it.
+pub fn segments(timeline: &Timeline) -> Vec<Range<u64>> {
+    let step = (SECONDS * timeline.fps.rate()).round() as u64;
+    let cut = |scene: Range<u64>| {
+        let count = ((scene.end - scene.start + step * 3 / 5) / step).max(1);
+        (0..count).map(move |index| {
+            scene.start + index * step..if index + 1 == count { scene.end } else { scene.start + (index + 1) * step }
+        })
+    };
+    timeline.shown_scenes().flat_map(|scene| cut(scene.frames.clone())).collect()
+}
