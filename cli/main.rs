@@ -52,13 +52,13 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
     }
 }
 
-/// Frames and encoders free and allocate the same megabytes over and over. By default glibc hands each such block
-/// back to the kernel, which then has to fault and clear it again.
+/// Sprites are freed and allocated again at every frame, so glibc should keep what is freed. Whole frames are
+/// mapped apart: in the heap, each segment's encoder would leave holes that add a third to peak memory.
 fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: no other thread is running yet.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 128 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 3_000_000);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
     }
 }

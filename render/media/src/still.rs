@@ -17,7 +17,7 @@ use twe_store::Digest;
 use crate::{Bitmap, MAX_PIXELS, MediaFile, Result, bitmap::is_sideways, unreadable};
 
 /// Decoded pictures are shared by all threads and renders, up to this many bytes.
-const SHARED_BYTES: usize = 128 << 20;
+const SHARED_BYTES: usize = 24 << 20;
 
 type Decoded = Arc<OnceLock<Result<Arc<Bitmap>, String>>>;
 

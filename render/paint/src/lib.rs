@@ -33,6 +33,12 @@ pub const VERSION: u32 = 1;
 /// Receives frames in order. `None` is the same picture as the frame before.
 pub type Sink<'a, E> = &'a mut dyn FnMut(Option<Pixels<'_>>) -> Result<(), E>;
 
+/// Names the topmost thing that hides all of the canvas: a frame's background, as far as its pixels go.
+pub fn ground(list: &DisplayList) -> Option<twe_store::Digest> {
+    let canvas = region::Region::sized(list.width, list.height);
+    plan::plan(list).iter().rfind(|item| item.hides(canvas)).map(|item| twe_store::Digest::of(item.identity()))
+}
+
 /// Which painter runs.
 #[derive(Clone)]
 pub enum Backend {

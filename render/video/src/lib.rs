@@ -93,8 +93,8 @@ impl Default for Settings {
             crf: None,
             preset: None,
             scale: 1.0,
-            // Each keeps about three cores busy, and two keep two cores busier than one does.
-            encoders: cores.div_ceil(3).max(cores.min(2)),
+            // Each has a painter and two encoding threads, which wait on one another often enough to leave room.
+            encoders: cores.div_ceil(2).clamp(cores.min(2), 12),
             skip_finished: false,
         }
     }

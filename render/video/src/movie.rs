@@ -7,7 +7,7 @@ use twe_paint::Painter;
 use twe_scene::Timeline;
 use twe_store::{Blob, Digest, Digester, PendingFile, Shelf, in_parallel, locked};
 
-use crate::{Job, Outcome, Renderer, Result, segments::segments, sound};
+use crate::{Job, Outcome, Renderer, Result, segments::{segments, settles}, sound};
 
 impl Renderer {
     pub(crate) fn movie(
@@ -30,6 +30,7 @@ impl Renderer {
             alpha: matches!(codec, VideoCodec::Vp9 | VideoCodec::ProRes)
                 && settings.hardware.is_none()
                 && !timeline.is_opaque(),
+            still_ground: false,
         };
         let kilobits = if matches!(settings.quality, Quality::Best | Quality::Lossless) { 256 } else { 128 };
         let audio = match (container, codec) {
@@ -39,10 +40,11 @@ impl Renderer {
         };
         let kind = Digest::of((self.probe(&video)?, &outcome.painter, twe_paint::VERSION, env!("CARGO_PKG_VERSION")));
         let segments = segments(timeline);
+        let settles = |frames: &Range<u64>| settles(job, frames).filter(|_| video.is_tuned());
         let key = |(): &mut (), frames: &Range<u64>| {
             let mut digester = Digester::new();
             frames.clone().for_each(|frame| _ = digester.with(job.list(frame).digest()));
-            job.check_cancelled().map(|()| digester.with(kind).finish())
+            job.check_cancelled().map(|()| digester.with((kind, settles(frames))).finish())
         };
         let keys = in_parallel(&segments, settings.encoders, || (), key)?;
         let chapters = chapters(timeline);
@@ -65,7 +67,9 @@ impl Renderer {
             }
         }
         let encode = |painter: &mut Painter, (frames, key): &(Range<u64>, Digest)| -> Result<_> {
-            let mut encoder = VideoEncoder::open(&video, self.cache.writer()?)?;
+            let (settles, writer) = (settles(frames), self.cache.writer()?);
+            let own = VideoSettings { still_ground: settles.is_some(), ..video.clone() };
+            let mut encoder = VideoEncoder::open(&own, writer)?.with_keyframe(settles);
             job.paint(painter, frames.clone(), video.layout(), |pixels| Ok(encoder.push(pixels)?))?;
             Ok((*key, Some(self.cache.put(Shelf::Segments, *key, encoder.finish()?)?)))
         };

@@ -6,6 +6,14 @@ use twe_scene::Timeline;
 
 const SECONDS: f64 = 5.0;
 
+/// How many frames into a segment its background comes to rest, if it does and then stays for half a second.
+pub fn settles(job: &crate::Job<'_>, frames: &Range<u64>) -> Option<u64> {
+    let first = frames.clone().find(|frame| !job.timeline.is_in_transition(*frame))?;
+    let grounds = [first, (first + frames.end) / 2, frames.end - 1].map(|frame| twe_paint::ground(&job.list(frame)));
+    let stays = job.timeline.fps.time(frames.end - first) >= 0.5 && grounds.iter().all(|ground| ground.is_some() && *ground == grounds[0]);
+    stays.then_some(first - frames.start)
+}
+
 /// Cuts fall at scene starts and at fixed steps from them, so that an edit moves no cut in another scene and the
 /// number of cores moves none at all. A last piece under two fifths of a step joins the one before it.
 pub fn segments(timeline: &Timeline) -> Vec<Range<u64>> {

@@ -122,6 +122,10 @@ impl Decoder {
             keyframes.iter().skip(1).rev().take(2).flat_map(|(shown, decoded)| [*shown, *decoded]).collect();
         let mut moved = self.position.is_some();
         for point in points {
+            if self.position.is_none() && !moved {
+                // The first frame carries the encoder's name, from which the decoder knows which of its bugs to expect.
+                self.next()?;
+            }
             moved = true;
             if ffi::seek(&mut self.input, self.clip.stream, point) {
                 self.decoder.flush();

@@ -34,7 +34,7 @@ pub const PRESETS: [&str; 10] =
     ["ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow", "placebo"];
 
 /// x264's output depends on its thread count, so the count is the same on every machine.
-const THREADS: usize = 3;
+const THREADS: usize = 2;
 
 /// Everything that decides an encoder's output, other than the frames.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -51,6 +51,8 @@ pub struct VideoSettings {
     pub rate: (u32, u32),
     /// Keeps transparency. Only VP9 and ProRes can.
     pub alpha: bool,
+    /// The segment's background does not move. It changes no header, so it may differ from segment to segment.
+    pub still_ground: bool,
 }
 
 impl VideoSettings {
@@ -141,29 +143,27 @@ impl VideoSettings {
                 }
             },
         };
-        options.split(' ').map(str::to_owned).chain([format!("threads={THREADS}")]).collect()
+        format!("threads={THREADS} {options}").split(' ').map(str::to_owned).collect()
     }
 
-    /// The timeline knows where the cuts are and starts a segment there, so the tuned settings spend nothing on
-    /// looking ahead for them. `stitchable` keeps every segment's headers equal.
+    /// Whether twe's own tuning of x264 is in force.
+    pub fn is_tuned(&self) -> bool {
+        (self.codec, self.quality, self.hardware) == (VideoCodec::H264, Quality::Good, None) && self.crf.is_none() && self.preset.is_none()
+    }
+
+    /// The timeline knows where the cuts are and what stands still, so the tuned settings spend nothing on looking
+    /// ahead for that. `stitchable` keeps every segment's headers equal.
     fn x264(&self) -> String {
-        const NO_LOOKAHEAD: &str = "stitchable=1:keyint=infinite:scenecut=0:b-adapt=0:weightp=0:sync-lookahead=0";
-        if let Ok(tuning) = std::env::var("TWE_TUNE") {
-            return tuning;
-        }
-        let preset = self.preset.as_deref();
-        match (self.quality, &self.crf, preset) {
-            (Quality::Lossless, ..) => {
-                format!("preset={} qp=0 x264-params=stitchable=1", preset.unwrap_or("ultrafast"))
-            }
-            (Quality::Draft, None, None) => format!("preset=ultrafast qp=28 x264-params={NO_LOOKAHEAD}:deblock=0,0"),
-            (Quality::Good, None, None) => format!("preset=superfast qp=22 x264-params={NO_LOOKAHEAD}"),
-            (Quality::Best, None, None) => "preset=medium crf=15 x264-params=stitchable=1:aq-mode=3".into(),
-            (_, crf, preset) => format!(
-                "preset={} crf={} x264-params=stitchable=1",
-                preset.unwrap_or("veryfast"),
-                crf.as_deref().unwrap_or("20")
-            ),
-        }
+        const TUNED: &str = "keyint=infinite:scenecut=0:b-adapt=0:weightp=0:weightb=0:subme=0";
+        let (preset, params) = match (self.quality, self.crf.as_deref(), self.preset.as_deref()) {
+            (Quality::Lossless, _, preset) => (preset.unwrap_or("ultrafast"), "qp=0".into()),
+            (Quality::Draft, None, None) => ("ultrafast", format!("qp=28:{TUNED}:deblock=0,0")),
+            // Every later frame copies a still background from the keyframe, so that is where bits keep bands out.
+            (Quality::Good, None, None) if self.still_ground => ("superfast", format!("qp=24:ipratio=4:{TUNED}")),
+            (Quality::Good, None, None) => ("superfast", format!("qp=22:{TUNED}")),
+            (Quality::Best, None, None) => ("medium", "crf=15:aq-mode=3:rc-lookahead=10".into()),
+            (_, crf, preset) => (preset.unwrap_or("veryfast"), format!("crf={}", crf.unwrap_or("20"))),
+        };
+        format!("preset={preset} x264-params=stitchable=1:sync-lookahead=0:{params}")
     }
 }

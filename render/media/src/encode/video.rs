@@ -60,6 +60,7 @@ pub struct VideoEncoder<W> {
     conversion: Option<(scaling::Context, frame::Video)>,
     alpha: bool,
     count: i64,
+    keyframe: Option<i64>,
     sink: W,
 }
 
@@ -85,13 +86,20 @@ impl<W: Write> VideoEncoder<W> {
         });
         let conversion = conversion.transpose().map_err(|error: Error| failed(&name, error))?;
         let frame = frame::Video::new(format, width, height);
-        Ok(Self { name, encoder, frame, conversion, alpha: settings.alpha, count: 0, sink })
+        Ok(Self { name, encoder, frame, conversion, alpha: settings.alpha, count: 0, keyframe: None, sink })
     }
 
     /// Encodes the next frame; `None` repeats the last one.
     pub fn push(&mut self, pixels: Option<Pixels<'_>>) -> Result<()> {
+        let is_key = self.keyframe == Some(self.count);
+        self.frame.set_kind(if is_key { ffmpeg_next::picture::Type::I } else { ffmpeg_next::picture::Type::None });
         self.send(pixels).map_err(|error| failed(&self.name, error))?;
         drain(&mut self.encoder, &mut self.sink).map_err(|cause| failed(&self.name, cause))
+    }
+
+    /// Asks for one more keyframe, this many frames in.
+    pub fn with_keyframe(self, frame: Option<u64>) -> Self {
+        Self { keyframe: frame.map(|frame| frame as i64), ..self }
     }
 
     pub fn finish(mut self) -> Result<W> {

@@ -1,6 +1,7 @@
 //! The painter for machines without a GPU. It repaints and converts only what changed since the frame before.
 
 mod damage;
+mod narrow;
 mod pixels;
 mod scale;
 mod sprites;
