@@ -45,7 +45,8 @@ fn encoders() -> Vec<(String, bool)> {
             width: 640,
             height: 360,
             rate: (30, 1),
-            alpha: false, still_ground: false,
+            alpha: false,
+            still_ground: false,
         };
         (settings.encoder().map_or(name.into(), |encoder| format!("{name} ({encoder})")), settings.probe().is_ok())
     };

@@ -10,6 +10,7 @@ mod reference;
 mod render;
 mod terminal;
 mod voices;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -20,6 +21,7 @@ use terminal::{Failure, Terminal};
 fn main() -> ExitCode {
     let Cli { command, json } = Cli::parse();
     keep_freed_memory();
+    quiet_mesa();
     let terminal = Terminal::new(json);
     let result = run(command, &terminal);
     twe_scene::Folder::forget_downloads();
@@ -60,5 +62,13 @@ fn keep_freed_memory() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 3_000_000);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
+/// On a machine with no desktop, Mesa's device chooser complains of that on standard error. wgpu chooses anyway.
+fn quiet_mesa() {
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread is running yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
 }

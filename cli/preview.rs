@@ -1,23 +1,18 @@
 //! `twe preview`.
 
-use std::{
-    path::{Path, PathBuf},
-    time::{Duration, Instant, SystemTime},
-};
+use std::{path::Path, time::Instant};
 
 use serde_json::json;
 use twe_media::Quality;
 use twe_scene::{Studio, Timeline};
-use twe_store::Monitor;
 use twe_video::{Format, Settings, contact_sheets, refuse_input, save_picture, still, strip};
 
 use crate::{
     args::Preview,
     render::{self, extension, frame_at, named_after},
     terminal::{Failure, Terminal, findings_json, seconds},
+    watch::Watched,
 };
-
-const POLL: Duration = Duration::from_millis(60);
 
 pub fn run(args: &Preview, terminal: &Terminal) -> Result<(), Failure> {
     let output = args.output.clone().unwrap_or_else(|| named_after(&args.script, "preview.png"));
@@ -30,50 +25,26 @@ pub fn run(args: &Preview, terminal: &Terminal) -> Result<(), Failure> {
             output.display()
         )));
     }
-    let (studio, mut watched) = (args.shared.studio(), vec![args.script.clone()]);
+    let studio = args.shared.studio();
     loop {
-        // Taken before reading, so that a save during the work is not missed.
-        let (started, mut before) = (Instant::now(), stamps(&watched));
-        let result =
-            studio.load(&args.script, &args.shared.options(), terminal).map_err(Failure::from).and_then(|timeline| {
-                let new: Vec<_> = timeline
-                    .files
-                    .iter()
-                    .map(|(_, path)| path.clone())
-                    .filter(|path| !watched.contains(path))
-                    .collect();
-                before.extend(stamps(&new));
-                watched.extend(new);
-                if is_picture {
-                    pictures(args, &timeline, &output, terminal)
-                } else {
-                    draft(args, &studio, &timeline, &output, started, terminal)
-                }
-            });
+        let (started, watched) = (Instant::now(), Watched::new(&args.script));
+        let timeline = Studio::read(&args.script)
+            .and_then(|document| studio.resolve(&document, &watched, &args.shared.options(), terminal));
+        let result = timeline.map_err(Failure::from).and_then(|timeline| {
+            if is_picture {
+                pictures(args, &timeline, &output, terminal)
+            } else {
+                draft(args, &studio, &timeline, &output, started, terminal)
+            }
+        });
         if !args.watch {
             return result;
         }
-        if let Err(failure) = &result {
-            terminal.fail(failure);
-            // What is missing may be a file that is about to be put beside the script.
-            watched.truncate(before.len());
-            watched.extend(args.script.canonicalize().ok().and_then(|script| Some(script.parent()?.to_owned())));
-            before.extend(stamps(&watched[before.len()..]));
+        result.unwrap_or_else(|failure| terminal.fail(&failure));
+        if !watched.wait(terminal) {
+            return Ok(());
         }
-        while stamps(&watched) == before {
-            if terminal.cancelled() {
-                return Ok(());
-            }
-            std::thread::sleep(POLL);
-        }
-        // An editor may write in several steps.
-        std::thread::sleep(POLL / 2);
-        watched.retain(|path| !path.is_dir());
     }
-}
-
-fn stamps(paths: &[PathBuf]) -> Vec<Option<(u64, SystemTime)>> {
-    paths.iter().map(|path| path.metadata().ok().and_then(|meta| Some((meta.len(), meta.modified().ok()?)))).collect()
 }
 
 fn draft(

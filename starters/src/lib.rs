@@ -7,4 +7,25 @@ pub struct Starter {
     pub files: &'static [(&'static str, &'static [u8])],
 }
 
-pub static STARTERS: &[Starter] = &[];
+macro_rules! starter {
+    ($name:literal, $about:literal, $($file:literal),+) => {
+        Starter { name: $name, about: $about, files: &[$(($file, include_bytes!(concat!("../", $name, "/", $file)))),+] }
+    };
+}
+
+pub static STARTERS: &[Starter] = &[
+    starter!("explainer", "How GPS works: cards, arrows, a chart and a counter", "explainer.json"),
+    starter!("launch", "A product launch in a brand's colours", "launch.json"),
+    starter!("data", "A data story with line, bar and pie charts", "data.json"),
+    starter!(
+        "slideshow",
+        "Pictures with slow pans and zooms",
+        "slideshow.json",
+        "aurora.jpg",
+        "dunes.jpg",
+        "peaks.jpg",
+        "sea.jpg"
+    ),
+    starter!("short", "A vertical short with pop captions and sound effects", "short.json"),
+    starter!("talk", "A talk written in Markdown", "talk.md"),
+];

@@ -29,8 +29,13 @@ pub fn speech(bench: &Bench) {
     bench.write("speech.json", json!({ "captions": false, "scenes": [{ "say": LINES }] }));
     let cold = best(3, || bench.twe("render speech.json -o speech.wav --no-cache"));
     bench.twe("render speech.json -o speech.wav");
-    let (warm, length) = (best(3, || bench.twe("render speech.json -o speech.wav")), cold.json()["duration"].as_f64().unwrap());
-    println!("Eight lines, {length:.1} s of speech, to a WAV file: {:.2} s ({:.3}× real time).", cold.seconds, cold.seconds / length);
+    let (warm, length) =
+        (best(3, || bench.twe("render speech.json -o speech.wav")), cold.json()["duration"].as_f64().unwrap());
+    println!(
+        "Eight lines, {length:.1} s of speech, to a WAV file: {:.2} s ({:.3}× real time).",
+        cold.seconds,
+        cold.seconds / length
+    );
     println!("Cached: {:.2} s, with {} lines spoken.", warm.seconds, warm.json()["spokenLines"]);
 }
 
@@ -38,14 +43,27 @@ pub fn run(bench: &Bench) {
     bench.twe("voices --install ljspeech");
     println!("| turn | time | compared |\n| --- | --- | --- |");
     let still = best(9, || bench.twe("preview explainer.json --at 7 -o still.png")).seconds;
-    let remotion = bench.peers.as_ref().map(|_| best(3, || bench.peer("peer", &["remotion", "explainer", "remotion.png"]).unwrap()).seconds);
-    println!("| one 1080p still | {:.0} ms | {} |", still * 1e3, remotion.map_or(String::new(), |it| format!("{:.1}× Remotion's {it:.2} s", it / still)));
+    let remotion = bench
+        .peers
+        .as_ref()
+        .map(|_| best(3, || bench.peer("peer", &["remotion", "explainer", "remotion.png"]).unwrap()).seconds);
+    println!(
+        "| one 1080p still | {:.0} ms | {} |",
+        still * 1e3,
+        remotion.map_or(String::new(), |it| format!("{:.1}× Remotion's {it:.2} s", it / still))
+    );
 
     let starter = repository("starters/explainer/explainer.json").display().to_string();
     let length = bench.twe(&format!("check {starter}")).json()["duration"].as_f64().unwrap();
-    for (turn, command) in [("`check`", format!("check {starter}")), ("contact sheet", format!("preview {starter} -o sheet.png"))] {
+    for (turn, command) in
+        [("`check`", format!("check {starter}")), ("contact sheet", format!("preview {starter} -o sheet.png"))]
+    {
         let seconds = best(9, || bench.twe(&command)).seconds;
-        println!("| {turn} of the explainer starter, {length:.0} s | {:.0} ms | {:.1} stills |", seconds * 1e3, seconds / still);
+        println!(
+            "| {turn} of the explainer starter, {length:.0} s | {:.0} ms | {:.1} stills |",
+            seconds * 1e3,
+            seconds / still
+        );
     }
     let render = || {
         bench.twe("cache clear");
@@ -65,7 +83,10 @@ pub fn run(bench: &Bench) {
         bench.twe("render edit.json -o edit.mp4")
     };
     let edited = best(3, edit).seconds;
-    println!("| render after a longer line in the first of eight scenes | {edited:.2} s | {:.1}× a cold render's {cold:.2} s |", cold / edited);
+    println!(
+        "| render after a longer line in the first of eight scenes | {edited:.2} s | {:.1}× a cold render's {cold:.2} s |",
+        cold / edited
+    );
 
     let mut script = narrated(&LINES[..5]);
     script["scenes"][2]["layers"][0]["text"] = "Welcome aboard, {{name}}".into();
@@ -76,7 +97,8 @@ pub fn run(bench: &Bench) {
         bench.twe("cache clear");
         bench.twe("batch rows.json --data rows.csv -o rows/{{name}}.mp4")
     };
-    let (one, few, all) = (best(3, || bench.twe("render rows.json --var name=Ada --no-cache -o row.mp4")).seconds, batch(10), batch(100));
+    let (one, few, all) =
+        (best(3, || bench.twe("render rows.json --var name=Ada --no-cache -o row.mp4")).seconds, batch(10), batch(100));
     println!(
         "| 100 videos that differ in one scene of five | {:.1} s | {:.1}× 100 cold renders of {one:.2} s; {:.0} MB, and {:.0} MB for 10 |",
         all.seconds,

@@ -16,8 +16,13 @@ fn main() {
     let chosen: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
     let bench = run::Bench::new();
     type Part = fn(&run::Bench);
-    let parts: [(&str, Part); 5] =
-        [("workloads", workloads::run), ("gpu", workloads::painters), ("speech", fast_loop::speech), ("loop", fast_loop::run), ("parts", parts::run)];
+    let parts: [(&str, Part); 5] = [
+        ("workloads", workloads::run),
+        ("gpu", workloads::painters),
+        ("speech", fast_loop::speech),
+        ("loop", fast_loop::run),
+        ("parts", parts::run),
+    ];
     for (name, run) in parts.into_iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
         println!("\n## {name}\n");
         run(&bench);

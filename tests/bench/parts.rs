@@ -6,7 +6,8 @@ use twe_script::{Keyword, Preset, TransitionKind};
 use crate::run::{Bench, repository};
 
 pub fn run(bench: &Bench) {
-    let cases: Map<String, Value> = serde_json::from_slice(&std::fs::read(repository("tests/snapshots/cases.json")).unwrap()).unwrap();
+    let cases: Map<String, Value> =
+        serde_json::from_slice(&std::fs::read(repository("tests/snapshots/cases.json")).unwrap()).unwrap();
     let speed = |name: &str, script: Value| {
         bench.write("part.json", script);
         let timing = bench.twe("render part.json --no-cache --backend cpu -o part.mp4");
@@ -14,18 +15,26 @@ pub fn run(bench: &Bench) {
     };
     let table = |title: &str, mut speeds: Vec<(String, f64)>| {
         speeds.sort_by(|a, b| a.1.total_cmp(&b.1));
-        println!("| {title} | {} |", speeds.iter().map(|(name, speed)| format!("{name} {speed:.1}")).collect::<Vec<_>>().join(", "));
+        println!(
+            "| {title} | {} |",
+            speeds.iter().map(|(name, speed)| format!("{name} {speed:.1}")).collect::<Vec<_>>().join(", ")
+        );
     };
     println!("| kind | times faster than real time, slowest first |\n| --- | --- |");
 
     // The camera never rests, so no frame is held and no sprite is kept.
-    let component = |(name, layers): (&String, &Value)| speed(name, json!({ "scenes": [{ "duration": 3, "camera": "auto", "layers": layers }] }));
+    let component = |(name, layers): (&String, &Value)| {
+        speed(name, json!({ "scenes": [{ "duration": 3, "camera": "auto", "layers": layers }] }))
+    };
     table("components and effects", cases.iter().map(component).collect());
 
     let photo = |src: &str| json!({ "type": "image", "src": src, "animate": { "scale": [1, 1.1] } });
     let transition = |name: &str| {
         let second = json!({ "duration": 3, "transition": { "type": name, "duration": 3 }, "background": photo("Aqua.jpg"), "layers": cases["cards"] });
-        speed(name, json!({ "scenes": [{ "duration": 0.1, "background": photo("Garden.jpg"), "layers": cases["text-styles"] }, second] }))
+        speed(
+            name,
+            json!({ "scenes": [{ "duration": 0.1, "background": photo("Garden.jpg"), "layers": cases["text-styles"] }, second] }),
+        )
     };
     table("transitions, between zooming photos", TransitionKind::names().map(transition).collect());
 

@@ -61,15 +61,27 @@ impl Bench {
         let folder = root.join("twe");
         fs::create_dir_all(&folder).unwrap();
         for source in [root.join("media"), repository("tests/bench/workloads"), repository("tests/snapshots/files")] {
-            source.read_dir().unwrap().flatten().for_each(|file| drop(fs::copy(file.path(), folder.join(file.file_name())).unwrap()));
+            source
+                .read_dir()
+                .unwrap()
+                .flatten()
+                .for_each(|file| _ = fs::copy(file.path(), folder.join(file.file_name())).unwrap());
         }
-        let peers = std::env::var_os("BENCH_PEERS").and_then(|peers| fs::canonicalize(peers).ok()).filter(|peers| peers.join("peer").exists());
+        let peers = std::env::var_os("BENCH_PEERS")
+            .and_then(|peers| fs::canonicalize(peers).ok())
+            .filter(|peers| peers.join("peer").exists());
         Self { folder, peers }
     }
 
     pub fn twe(&self, arguments: &str) -> Timing {
         let mut command = Command::new(env!("CARGO_BIN_EXE_twe"));
-        time(command.args(arguments.split(' ')).arg("--json").current_dir(&self.folder).env("TWE_HOME", self.folder.join("home")))
+        time(
+            command
+                .args(arguments.split(' '))
+                .arg("--json")
+                .current_dir(&self.folder)
+                .env("TWE_HOME", self.folder.join("home")),
+        )
     }
 
     /// One of the peers' scripts.
@@ -79,7 +91,12 @@ impl Bench {
 
     /// What ffmpeg writes to standard output.
     pub fn ffmpeg(&self, arguments: &str) -> Vec<u8> {
-        let output = Command::new("ffmpeg").args(["-nostdin", "-v", "error", "-y"]).args(arguments.split(' ')).current_dir(&self.folder).output().unwrap();
+        let output = Command::new("ffmpeg")
+            .args(["-nostdin", "-v", "error", "-y"])
+            .args(arguments.split(' '))
+            .current_dir(&self.folder)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "ffmpeg {arguments}: {}", String::from_utf8_lossy(&output.stderr));
         output.stdout
     }

@@ -50,7 +50,11 @@ fn damaged_entries_heal() {
             let path = format!("home/cache/{shelf}/{name}");
             let mut bytes = desk.read(&path);
             let middle = bytes.len() / 2;
-            if index == 0 { bytes[middle] ^= 0xff } else { bytes.truncate(middle) }
+            if index == 0 {
+                bytes[middle] ^= 0xff
+            } else {
+                bytes.truncate(middle)
+            }
             desk.write(&path, bytes);
         }
     }
@@ -59,7 +63,8 @@ fn damaged_entries_heal() {
 }
 
 fn long() -> Value {
-    let scene = |index: u32| json!({ "duration": 2, "camera": "auto", "layers": [{ "type": "counter", "to": 1000 + index }] });
+    let scene =
+        |index: u32| json!({ "duration": 2, "camera": "auto", "layers": [{ "type": "counter", "to": 1000 + index }] });
     json!({ "size": [960, 540], "scenes": (0..24).map(scene).collect::<Value>() })
 }
 
@@ -79,7 +84,12 @@ fn a_killed_or_interrupted_render_leaves_no_output_and_resumes() {
     }
     assert!((6..24).contains(&reused(&desk).0));
     // What the killed process left goes once it is a moment old.
-    desk.list("home/cache/work").iter().for_each(|job| std::fs::File::open(desk.path("home/cache/work").join(job)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap());
+    desk.list("home/cache/work").iter().for_each(|job| {
+        std::fs::File::open(desk.path("home/cache/work").join(job))
+            .unwrap()
+            .set_modified(std::time::UNIX_EPOCH)
+            .unwrap()
+    });
     desk.twe("cache");
     assert_eq!(desk.list("home/cache/work"), [""; 0]);
 }
@@ -88,7 +98,9 @@ fn a_killed_or_interrupted_render_leaves_no_output_and_resumes() {
 fn renders_survive_each_other_and_a_process_that_keeps_clearing_the_cache() {
     let desk = Desk::new();
     desk.script(&scenes("The first.")).twe("render s.json -o alone.mp4");
-    let mut children: Vec<_> = (0..4).map(|index| desk.command(&format!("render s.json -o {index}.mp4")).stdout(Stdio::null()).spawn().unwrap()).collect();
+    let mut children: Vec<_> = (0..4)
+        .map(|index| desk.command(&format!("render s.json -o {index}.mp4")).stdout(Stdio::null()).spawn().unwrap())
+        .collect();
     while children.iter_mut().any(|child| child.try_wait().unwrap().is_none()) {
         desk.twe("cache clear");
     }

@@ -39,14 +39,24 @@ fn each_fault_of_a_layer_is_found_and_can_be_waived_on_that_layer() {
         assert_eq!(desk.findings(&scene(layers.clone())), [format!("{code} scenes[0].layers[{at}]")], "{layers}");
         let result = desk.twe("check s.json");
         let finding = &result["findings"][0];
-        assert!(result["ok"] == true && finding["severity"] == "warning" && finding["line"].as_u64() > Some(1) && finding["time"].is_number(), "{result}");
-        assert!(finding["hint"].is_string() && (finding["box"]["width"].is_number() || code == "never-seen"), "{finding}");
+        assert!(
+            result["ok"] == true
+                && finding["severity"] == "warning"
+                && finding["line"].as_u64() > Some(1)
+                && finding["time"].is_number(),
+            "{result}"
+        );
+        assert!(
+            finding["hint"].is_string() && (finding["box"]["width"].is_number() || code == "never-seen"),
+            "{finding}"
+        );
 
         let mut waived = layers.clone();
         waived[at]["allow"] = json!([code]);
         assert_eq!(desk.findings(&scene(waived)), [""; 0]);
     }
-    let two = json!([text(json!({ "fontSize": 14, "allow": ["too-small"] })), text(json!({ "fontSize": 14, "y": 700 }))]);
+    let two =
+        json!([text(json!({ "fontSize": 14, "allow": ["too-small"] })), text(json!({ "fontSize": 14, "y": 700 }))]);
     assert_eq!(desk.findings(&scene(two)), ["too-small scenes[0].layers[1]"]);
 }
 
@@ -55,14 +65,25 @@ fn faults_of_pace_and_sound_are_found() {
     let desk = Desk::new();
     desk.write("a.srt", "1\n00:00:01,000 --> 00:00:03,000\nA caption that lies low\n");
     let flashes = json!({ "opacity": (0..25).map(|step| step % 2).collect::<Vec<_>>() });
-    let strobe = |seconds: f64| rect(json!({ "x": 0, "y": 0, "width": "100%", "height": "100%", "end": seconds, "animate": flashes }));
+    let strobe = |seconds: f64| {
+        rect(json!({ "x": 0, "y": 0, "width": "100%", "height": "100%", "end": seconds, "animate": flashes }))
+    };
     for (wanted, script) in [
-        ("under-captions scenes[0].layers[0]", with(scene(json!([text(json!({ "x": 700, "y": 930 }))])), json!({ "captions": "a.srt" }))),
+        (
+            "under-captions scenes[0].layers[0]",
+            with(scene(json!([text(json!({ "x": 700, "y": 930 }))])), json!({ "captions": "a.srt" })),
+        ),
         ("empty scenes[0]", scene(json!([text(json!({ "start": 2.5 }))]))),
         ("frozen scenes[0]", json!({ "scenes": [{ "duration": 9, "layers": [text(json!({}))] }] })),
         ("flashing scenes[0]", scene(json!([strobe(2.4)]))),
-        ("sound-past-end audio[0].start", with(scene(json!([text(json!({}))])), json!({ "audio": [{ "src": "ding", "start": 4.5 }] }))),
-        ("speech-cut-off scenes[0].duration", json!({ "voice": "espeak", "scenes": [{ "duration": 1, "say": "This takes far more than one second to say." }] })),
+        (
+            "sound-past-end audio[0].start",
+            with(scene(json!([text(json!({}))])), json!({ "audio": [{ "src": "ding", "start": 4.5 }] })),
+        ),
+        (
+            "speech-cut-off scenes[0].duration",
+            json!({ "voice": "espeak", "scenes": [{ "duration": 1, "say": "This takes far more than one second to say." }] }),
+        ),
     ] {
         assert_eq!(desk.findings(&script), [wanted]);
     }
@@ -75,11 +96,16 @@ fn faults_of_pace_and_sound_are_found() {
 fn a_fault_of_a_few_frames_is_found_but_an_entrance_in_flight_is_none() {
     let desk = Desk::new();
     let jump = json!({ "y": [{ "time": 2.0, "value": 700 }, { "time": 2.01, "value": 400 }, { "time": 2.1, "value": 400 }, { "time": 2.11, "value": 700 }] });
-    assert_eq!(desk.findings(&scene(json!([text(json!({})), text(json!({ "text": "Other", "animate": jump }))]))), ["overlap scenes[0].layers[1]"]);
+    assert_eq!(
+        desk.findings(&scene(json!([text(json!({})), text(json!({ "text": "Other", "animate": jump }))]))),
+        ["overlap scenes[0].layers[1]"]
+    );
     let flying = json!([
         text(json!({})),
         text(json!({ "y": 100, "enter": "slide-up", "exit": "slide-left" })),
-        text(json!({ "y": 800, "enter": "pop", "animate": { "x": [{ "time": 0, "value": -600 }, { "time": 1, "value": 400 }] } })),
+        text(
+            json!({ "y": 800, "enter": "pop", "animate": { "x": [{ "time": 0, "value": -600 }, { "time": 1, "value": 400 }] } })
+        ),
     ]);
     assert_eq!(desk.findings(&scene(flying)), [""; 0]);
 }

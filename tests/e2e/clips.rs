@@ -10,7 +10,11 @@ use crate::{
 /// Writes a 20 fps clip, with a keyframe every 2.5 s, whose frames show their number in eight black and white bars.
 fn numbered(desk: &Desk, name: &str, options: &str) {
     let bars = "color=s=320x180:r=20:d=12,format=gray,geq=lum=255*mod(floor(N/pow(2\\,floor(X/40)))\\,2)";
-    desk.ffmpeg(format!("-f lavfi -i {bars} -pix_fmt yuv420p -c:v libx264 -g 50 -sc_threshold 0 -bf 3 {options} {name}").replace("  ", " ").as_str());
+    desk.ffmpeg(
+        format!("-f lavfi -i {bars} -pix_fmt yuv420p -c:v libx264 -g 50 -sc_threshold 0 -bf 3 {options} {name}")
+            .replace("  ", " ")
+            .as_str(),
+    );
 }
 
 fn number(frame: &image::RgbImage) -> usize {
@@ -49,8 +53,15 @@ fn a_clip_holds_loops_and_changes_speed() {
 #[test]
 fn each_matrix_range_and_depth_gives_the_same_colour() {
     let desk = Desk::new();
-    for (matrix, tag, range, format) in [("bt709", "bt709", "tv", "yuv420p"), ("bt601", "smpte170m", "pc", "yuv422p"), ("bt601", "bt470bg", "tv", "yuv444p"), ("bt709", "bt709", "tv", "yuv420p10le")] {
-        let convert = format!("format=rgb24,scale=out_color_matrix={matrix}:out_range={range}:flags=accurate_rnd,format={format}");
+    for (matrix, tag, range, format) in [
+        ("bt709", "bt709", "tv", "yuv420p"),
+        ("bt601", "smpte170m", "pc", "yuv422p"),
+        ("bt601", "bt470bg", "tv", "yuv444p"),
+        ("bt709", "bt709", "tv", "yuv420p10le"),
+    ] {
+        let convert = format!(
+            "format=rgb24,scale=out_color_matrix={matrix}:out_range={range}:flags=accurate_rnd,format={format}"
+        );
         desk.ffmpeg(&format!("-f lavfi -i color=0x30c060:s=64x36:d=0.2,format=rgb24 -vf {convert} -colorspace {tag} -color_range {range} -c:v ffv1 a.mkv"));
         desk.script(&small(0.1, json!([full("a.mkv", json!({}))])));
         for backend in ["cpu", "gpu"] {
@@ -84,7 +95,11 @@ fn its_sound_follows_trim_and_speed_and_keeps_its_pitch() {
     let plain = sound(json!({ "trim": 7, "start": 0.5, "volume": 0.5 }));
     assert!((onset(&plain, 0.05) - 1.5).abs() < 0.003 && (tone(between(&plain, 2.0, 2.5), 880.0) - 0.2).abs() < 0.02);
     let fast = sound(json!({ "trim": 6, "speed": 2 }));
-    assert!((onset(&fast, 0.05) - 1.0).abs() < 0.03 && tone(between(&fast, 1.3, 1.4), 880.0) > 0.33 && peak(between(&fast, 2.1, 3.0)) < 0.01);
+    assert!(
+        (onset(&fast, 0.05) - 1.0).abs() < 0.03
+            && tone(between(&fast, 1.3, 1.4), 880.0) > 0.33
+            && peak(between(&fast, 2.1, 3.0)) < 0.01
+    );
     assert_eq!(peak(&sound(json!({ "trim": 8, "muted": true }))), 0.0);
 }
 

@@ -33,7 +33,10 @@ pub fn with(mut base: Value, more: Value) -> Value {
 
 #[track_caller]
 pub fn assert_near(pixel: &[u8], wanted: [u8; 3], tolerance: u8) {
-    assert!(pixel.iter().zip(wanted).all(|(got, wanted)| got.abs_diff(wanted) <= tolerance), "{pixel:?} is not {wanted:?}");
+    assert!(
+        pixel.iter().zip(wanted).all(|(got, wanted)| got.abs_diff(wanted) <= tolerance),
+        "{pixel:?} is not {wanted:?}"
+    );
 }
 
 impl Desk {
@@ -46,7 +49,9 @@ impl Desk {
         static VOICES: OnceLock<PathBuf> = OnceLock::new();
         let voices = VOICES.get_or_init(|| {
             let voices = twe_speech::Voices::new(Path::new(env!("CARGO_TARGET_TMPDIR")));
-            ["en_US-ljspeech-medium", "en_US-john-medium"].iter().for_each(|name| drop(voices.get(name, &twe_store::Silent).unwrap()));
+            ["en_US-ljspeech-medium", "en_US-john-medium"]
+                .iter()
+                .for_each(|name| drop(voices.get(name, &twe_store::Silent).unwrap()));
             voices.folder().into()
         });
         let desk = Self::new();
@@ -69,13 +74,23 @@ impl Desk {
     }
 
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let mut names: Vec<_> = self.path(folder).read_dir().into_iter().flatten().map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = self
+            .path(folder)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .map(|file| file.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
 
     pub fn copy_from(&self, folder: &str) {
-        repository(folder).read_dir().unwrap().flatten().for_each(|file| drop(fs::copy(file.path(), self.folder.path().join(file.file_name())).unwrap()));
+        repository(folder)
+            .read_dir()
+            .unwrap()
+            .flatten()
+            .for_each(|file| _ = fs::copy(file.path(), self.folder.path().join(file.file_name())).unwrap());
     }
 
     /// Writes `s.json`.
@@ -88,7 +103,8 @@ impl Desk {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_twe"));
         command.args(arguments.split(' ')).current_dir(&self.folder).stdin(Stdio::null());
-        let drivers = std::env::vars().filter(|(name, _)| ["VK_", "LD_", "WGPU_", "ESPEAK_"].iter().any(|start| name.starts_with(start)));
+        let drivers = std::env::vars()
+            .filter(|(name, _)| ["VK_", "LD_", "WGPU_", "ESPEAK_"].iter().any(|start| name.starts_with(start)));
         command.env_clear().envs(drivers).env("TWE_HOME", self.path("home")).envs(self.env.clone());
         command
     }
@@ -119,8 +135,18 @@ impl Desk {
     /// Any complaint from ffmpeg, such as one about a broken stream, fails the test.
     #[track_caller]
     fn tool(&self, tool: &str, arguments: &str) -> Vec<u8> {
-        let output = Command::new(tool).args(["-v", "error"]).args(arguments.split(' ')).current_dir(&self.folder).stdin(Stdio::null()).output().unwrap();
-        assert!(output.status.success() && output.stderr.is_empty(), "{tool} {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new(tool)
+            .args(["-v", "error"])
+            .args(arguments.split(' '))
+            .current_dir(&self.folder)
+            .stdin(Stdio::null())
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success() && output.stderr.is_empty(),
+            "{tool} {arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         output.stdout
     }
 
@@ -137,8 +163,12 @@ impl Desk {
     pub fn frames(&self, name: &str) -> Vec<RgbImage> {
         let stream = &self.probe(&format!("-select_streams v:0 -show_streams {name}"))["streams"][0];
         let [width, height] = ["width", "height"].map(|side| stream[side].as_u64().unwrap() as u32);
-        let raw = self.ffmpeg(&format!("-i {name} -fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo -"));
-        raw.chunks((width * height * 3) as usize).map(|frame| RgbImage::from_raw(width, height, frame.into()).unwrap()).collect()
+        let raw = self.ffmpeg(&format!(
+            "-i {name} -fps_mode passthrough -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgb24 -f rawvideo -"
+        ));
+        raw.chunks((width * height * 3) as usize)
+            .map(|frame| RgbImage::from_raw(width, height, frame.into()).unwrap())
+            .collect()
     }
 
     /// The left and right channels, interleaved, at 48 kHz.
@@ -161,7 +191,12 @@ impl Desk {
     /// The codes that `twe check` finds in a script, each with its path.
     pub fn findings(&self, script: &Value) -> Vec<String> {
         let result: Value = serde_json::from_slice(&self.script(script).run("check s.json --json").stdout).unwrap();
-        result["findings"].as_array().unwrap().iter().map(|it| format!("{} {}", it["code"].as_str().unwrap(), it["path"].as_str().unwrap())).collect()
+        result["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| format!("{} {}", it["code"].as_str().unwrap(), it["path"].as_str().unwrap()))
+            .collect()
     }
 }
 

@@ -52,14 +52,24 @@ fn all_errors_come_in_one_pass_with_line_caret_path_and_suggestion() {
     }
     assert!(findings[13]["hint"].as_str().unwrap().contains("install fonts-"));
     let shown = String::from_utf8(desk.run("render s.json").stderr).unwrap();
-    assert!(shown.contains("s.json:5:39") && shown.contains("^^^^^^^^^^ scenes[0].layers[0].fontSzie") && shown.contains("14 errors"), "{shown}");
+    assert!(
+        shown.contains("s.json:5:39")
+            && shown.contains("^^^^^^^^^^ scenes[0].layers[0].fontSzie")
+            && shown.contains("14 errors"),
+        "{shown}"
+    );
     assert!(!desk.path("s.mp4").exists() && !desk.path("home/voices").exists());
 }
 
 #[test]
 fn what_has_one_meaning_is_accepted() {
     let desk = Desk::new();
-    let clean = desk.script(&small(1.5, json!([{ "type": "text", "text": "4", "fontSize": 48, "x": 10.5, "y": 20, "enter": "fade-up" }]))).still(0.3);
+    let clean = desk
+        .script(&small(
+            1.5,
+            json!([{ "type": "text", "text": "4", "fontSize": 48, "x": 10.5, "y": 20, "enter": "fade-up" }]),
+        ))
+        .still(0.3);
     let loose = "\u{feff}// A comment\r\n{ \"SIZE\": \"320x180\", \"Scenes\": [{ \"duration\": \"1.5s\", \"background\": \"Black\", /* too */
         \"layers\": [{ \"Type\": \"Text\", \"text\": 4, \"font_size\": \"48px\", \"x\": \"10,5\", \"y\": \"20\", \"enter\": \"Fade_Up\", },], },], }";
     desk.write("s.json", loose);
@@ -81,10 +91,21 @@ fn a_shader_error_points_into_the_shader() {
 fn wrong_usage_exits_2_and_failed_work_exits_1() {
     let desk = Desk::new();
     desk.script(&small(0.2, json!([])));
-    for arguments in ["render", "render s.json --backend tpu", "render s.json -o s.avi", "render s.json -o s.webm --codec h264", "preview s.json --at soon"] {
+    for arguments in [
+        "render",
+        "render s.json --backend tpu",
+        "render s.json -o s.avi",
+        "render s.json -o s.webm --codec h264",
+        "preview s.json --at soon",
+    ] {
         desk.exits(2, arguments);
     }
-    for (arguments, cause) in [("render none.json", "none.json"), ("render s.json --size 321x180", "even"), ("preview s.json --at 9", "0.20 s"), ("check s.json --scene 2", "1 to 1")] {
+    for (arguments, cause) in [
+        ("render none.json", "none.json"),
+        ("render s.json --size 321x180", "even"),
+        ("preview s.json --at 9", "0.20 s"),
+        ("check s.json --scene 2", "1 to 1"),
+    ] {
         assert!(desk.exits(1, arguments).to_string().contains(cause), "{arguments}");
     }
 }
@@ -97,7 +118,8 @@ fn an_input_is_never_overwritten_and_a_failed_render_leaves_the_old_output() {
     desk.script(&small(0.2, json!([{ "type": "video", "src": "a.mp4" }]))).exits(1, "render s.json -o ./a.mp4");
     desk.ffmpeg("-f lavfi -i testsrc2=s=640x360 -frames:v 1 whole.png");
     desk.write("cut.png", &desk.read("whole.png")[..2000]);
-    let result = desk.script(&small(0.2, json!([{ "type": "image", "src": "cut.png" }]))).exits(1, "render s.json -o a.mp4");
+    let result =
+        desk.script(&small(0.2, json!([{ "type": "image", "src": "cut.png" }]))).exits(1, "render s.json -o a.mp4");
     assert!(result["error"].as_str().unwrap().contains("cut.png") && desk.read("a.mp4") == before);
     assert_eq!(desk.list("."), ["a.mp4", "cut.png", "home", "s.json", "whole.png"]);
 }

@@ -15,8 +15,15 @@ fn the_guide_is_short_names_everything_and_its_examples_have_no_findings() {
     let guide = printed(&desk, "guide");
     // Tokenisers average over three characters a token on this text; docs/performance.md has the count.
     assert!(guide.len() < 3 * 3500, "{} bytes", guide.len());
-    let names = LayerType::names().chain(Preset::names()).chain(TransitionKind::names()).chain(Mood::names()).chain(Effect::names()).chain(CaptionStyle::names());
-    names.chain(twe_assets::THEMES.iter().map(|(name, _)| *name)).for_each(|name| assert!(guide.contains(name), "{name}"));
+    let names = LayerType::names()
+        .chain(Preset::names())
+        .chain(TransitionKind::names())
+        .chain(Mood::names())
+        .chain(Effect::names())
+        .chain(CaptionStyle::names());
+    names
+        .chain(twe_assets::THEMES.iter().map(|(name, _)| *name))
+        .for_each(|name| assert!(guide.contains(name), "{name}"));
     let examples: Vec<_> = guide.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert_eq!(examples.len(), 2);
     examples.iter().for_each(|example| assert_eq!(desk.findings(&serde_json::from_str(example).unwrap()), [""; 0]));
@@ -25,8 +32,10 @@ fn the_guide_is_short_names_everything_and_its_examples_have_no_findings() {
 #[test]
 fn the_schema_accepts_the_starters_and_refuses_a_wrong_key() {
     let schema = jsonschema::validator_for(&Desk::new().twe("schema")).unwrap();
-    let starters = twe_starters::STARTERS.iter().map(|starter| starter.files[0]).filter(|(name, _)| name.ends_with(".json"));
-    let cases = crate::painters::cases().into_iter().map(|(_, layers)| serde_json::json!({ "scenes": [{ "layers": layers }] }));
+    let starters =
+        twe_starters::STARTERS.iter().map(|starter| starter.files[0]).filter(|(name, _)| name.ends_with(".json"));
+    let cases =
+        crate::painters::cases().into_iter().map(|(_, layers)| serde_json::json!({ "scenes": [{ "layers": layers }] }));
     for mut script in starters.map(|(_, bytes)| serde_json::from_slice::<Value>(bytes).unwrap()).chain(cases) {
         schema.validate(&script).unwrap();
         script["scenes"][0]["layers"][0]["colour"] = "red".into();
@@ -36,7 +45,10 @@ fn the_schema_accepts_the_starters_and_refuses_a_wrong_key() {
 
 #[test]
 fn the_reference_in_the_docs_is_current() {
-    assert!(printed(&Desk::new(), "guide --reference") == std::fs::read_to_string(repository("docs/reference.md")).unwrap(), "run ./dev docs");
+    assert!(
+        printed(&Desk::new(), "guide --reference") == std::fs::read_to_string(repository("docs/reference.md")).unwrap(),
+        "run ./dev docs"
+    );
 }
 
 #[test]

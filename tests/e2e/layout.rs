@@ -14,8 +14,16 @@ const SHAPES: [&str; 3] = ["16:9", "9:16", "1:1"];
 fn findings_everywhere(desk: &Desk, script: &str, themes: &[&str]) -> Vec<String> {
     let mut all = Vec::new();
     for (theme, shape) in themes.iter().flat_map(|theme| SHAPES.map(|shape| (theme, shape))) {
-        let timeline: Timeline = desk.timeline(script, &Options { theme: Some((*theme).into()), size: shape.parse().ok(), ..Options::default() });
-        all.extend(twe_check::check(&timeline).unwrap().iter().map(|it| format!("{script} {theme} {shape} {}: {}", it.place.path, it.message)));
+        let timeline: Timeline = desk.timeline(
+            script,
+            &Options { theme: Some((*theme).into()), size: shape.parse().ok(), ..Options::default() },
+        );
+        all.extend(
+            twe_check::check(&timeline)
+                .unwrap()
+                .iter()
+                .map(|it| format!("{script} {theme} {shape} {}: {}", it.place.path, it.message)),
+        );
     }
     all
 }
@@ -38,10 +46,13 @@ fn no_starter_has_a_finding_in_any_theme_or_shape() {
 #[test]
 fn no_component_has_a_finding_in_any_theme_or_shape() {
     let (desk, cases) = (painters::desk(), painters::cases());
-    let flowing = cases.iter().filter(|(name, _)| ["cards", "arrows", "grid", "lists", "chart", "counter", "code"].iter().any(|it| name.starts_with(it)));
+    let flowing = cases.iter().filter(|(name, _)| {
+        ["cards", "arrows", "grid", "lists", "chart", "counter", "code"].iter().any(|it| name.starts_with(it))
+    });
     let scene = |(name, layers): (&String, &Value)| {
         let heading = json!({ "type": "text", "style": "heading", "text": "A heading of an ordinary length" });
-        json!({ "id": name, "duration": 4, "say": "Some words go with it.", "layers": [&[heading], &layers.as_array().unwrap()[..]].concat() })
+        let layers = [&[heading], &layers.as_array().unwrap()[..]].concat();
+        json!({ "id": name, "duration": 4, "say": "Some words go with it.", "layers": layers })
     };
     desk.script(&json!({ "voice": "espeak", "fps": 10, "scenes": flowing.map(scene).collect::<Value>() }));
     assert_eq!(findings_everywhere(&desk, "s.json", &themes()), [""; 0]);
@@ -50,7 +61,10 @@ fn no_component_has_a_finding_in_any_theme_or_shape() {
 #[test]
 fn a_brand_stays_readable_whatever_its_colours() {
     let (desk, cases) = (painters::desk(), painters::cases());
-    let scenes: Value = ["cards", "lists", "chart-pie"].map(|name| json!({ "duration": 4, "layers": cases[name] })).into_iter().collect();
+    let scenes: Value = ["cards", "lists", "chart-pie"]
+        .map(|name| json!({ "duration": 4, "layers": cases[name] }))
+        .into_iter()
+        .collect();
     for colors in [
         json!({ "background": "#fff", "accent": "#ffe14d" }),
         json!({ "background": "#777" }),
@@ -73,8 +87,13 @@ fn rows_become_columns_and_late_layers_keep_their_room() {
         desk.twe(&format!("preview s.json --size {shape} --at {time} -o a.png"));
         [[255, 0, 0, 255], [0, 0, 255, 255]].map(|colour| extent(&desk.picture("a.png"), |pixel| pixel == colour))
     };
-    let ([Some(red), Some(blue)], [Some(top), Some(bottom)]) = (boxes("16:9", 3.5), boxes("9:16", 3.5)) else { panic!() };
-    assert!(red[2] < blue[0] && red[1] == blue[1] && (red[0] + blue[2]).abs_diff(1920) <= 2 && blue[2] - red[0] > 1400, "{red:?} {blue:?}");
+    let ([Some(red), Some(blue)], [Some(top), Some(bottom)]) = (boxes("16:9", 3.5), boxes("9:16", 3.5)) else {
+        panic!()
+    };
+    assert!(
+        red[2] < blue[0] && red[1] == blue[1] && (red[0] + blue[2]).abs_diff(1920) <= 2 && blue[2] - red[0] > 1400,
+        "{red:?} {blue:?}"
+    );
     assert!(top[3] < bottom[1] && top[0] == bottom[0] && top[2] - top[0] > 800, "{top:?} {bottom:?}");
     assert_eq!(boxes("16:9", 1.5), [Some(red), None]);
 }
@@ -85,7 +104,11 @@ fn long_text_shrinks_to_fit_and_its_lines_are_balanced() {
     let title = |text: String| json!({ "fps": 5, "scenes": [{ "background": "black", "camera": "auto", "layers": [{ "type": "text", "style": "title", "text": text }] }] });
     assert_eq!(desk.findings(&title("Pneumonoultramicroscopicsilicovolcanoconiosis is a word. ".repeat(4))), [""; 0]);
     let picture = desk.script(&title("The quick brown fox jumps over it".into())).still(2.0);
-    let half = |top: u32| extent(&image::imageops::crop_imm(&picture, 0, top, 1920, 520).to_image(), crate::desk::is_lit).map(|it| it[2] - it[0]).unwrap();
+    let half = |top: u32| {
+        extent(&image::imageops::crop_imm(&picture, 0, top, 1920, 520).to_image(), crate::desk::is_lit)
+            .map(|it| it[2] - it[0])
+            .unwrap()
+    };
     assert!(half(0).abs_diff(half(560)) < 350, "{} and {}", half(0), half(560));
 }
 
@@ -94,5 +117,8 @@ fn the_camera_fills_the_view_with_a_layer() {
     let desk = Desk::new();
     let target = json!({ "type": "rect", "id": "a", "x": 20, "y": 20, "width": 80, "height": 45, "fill": "white" });
     desk.script(&json!({ "size": [320, 180], "scenes": [{ "duration": 3, "background": "black", "layers": [target], "camera": [{ "time": 2, "on": "a", "zoom": 2 }] }] }));
-    assert_eq!([0.5, 2.5].map(|time| extent(&desk.still(time), crate::desk::is_lit)), [Some([20, 20, 100, 65]), Some([80, 45, 240, 135])]);
+    assert_eq!(
+        [0.5, 2.5].map(|time| extent(&desk.still(time), crate::desk::is_lit)),
+        [Some([20, 20, 100, 65]), Some([80, 45, 240, 135])]
+    );
 }

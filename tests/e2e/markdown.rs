@@ -23,7 +23,10 @@ fn it_converts_to_the_script_that_it_renders_as() {
         { "id": "Sales", "transition": "fade", "layers": [heading("heading", "Sales"), { "type": "chart", "kind": "bar", "data": data, "prefix": "$" }] },
         { "transition": "fade", "layers": [{ "type": "image", "src": "cup one.png" }, code] },
     ]);
-    assert_eq!(script, json!({ "voice": "espeak", "size": [640, 360], "theme": { "extends": "paper" }, "title": "Tea, brewed", "scenes": scenes }));
+    assert_eq!(
+        script,
+        json!({ "voice": "espeak", "size": [640, 360], "theme": { "extends": "paper" }, "title": "Tea, brewed", "scenes": scenes })
+    );
     desk.twe("render talk.md");
     desk.script(&script).twe("render s.json --no-cache");
     assert!(desk.read("talk.mp4") == desk.read("s.mp4"));

@@ -38,9 +38,16 @@ fn webm_prores_and_png_keep_straight_alpha() {
     ["a.webm", "a.mov", "frames/%03d.png"].iter().for_each(|name| drop(desk.twe(&format!("render s.json -o {name}"))));
     assert_eq!((desk.list("frames").len(), desk.list("frames")[29].as_str()), (30, "030.png"));
     for input in ["-c:v libvpx-vp9 -i a.webm", "-i a.mov", "-i frames/%03d.png"] {
-        desk.ffmpeg(&format!("{input} -vf select=eq(n\\,20) -frames:v 1 -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgba frame.png"));
+        desk.ffmpeg(&format!(
+            "{input} -vf select=eq(n\\,20) -frames:v 1 -sws_flags accurate_rnd+full_chroma_int -pix_fmt rgba frame.png"
+        ));
         let picture = desk.picture("frame.png");
-        assert!([(250, 20, 0), (70, 90, 255), (70, 170, 128)].iter().all(|(x, y, alpha)| picture.get_pixel(*x, *y)[3].abs_diff(*alpha) <= 2), "{input}");
+        assert!(
+            [(250, 20, 0), (70, 90, 255), (70, 170, 128)]
+                .iter()
+                .all(|(x, y, alpha)| picture.get_pixel(*x, *y)[3].abs_diff(*alpha) <= 2),
+            "{input}"
+        );
         assert_near(&picture.get_pixel(70, 170).0, [0xe0, 0x80, 0x20], 5);
     }
 }
@@ -51,7 +58,11 @@ fn a_gif_keeps_its_length_and_its_gradients() {
     desk.script(&script("linear-gradient(120deg, #102050, #f0a0c0)")).twe("render s.json -o a.gif");
     assert_eq!(desk.probe("-show_format a.gif")["format"]["duration"], "1.000000");
     let (last, exact) = (desk.frames("a.gif").pop().unwrap(), desk.still(1.0));
-    let error = last.pixels().zip(exact.pixels()).map(|(a, b)| (0..3).map(|at| f64::from(a[at].abs_diff(b[at]))).sum::<f64>()).sum::<f64>();
+    let error = last
+        .pixels()
+        .zip(exact.pixels())
+        .map(|(a, b)| (0..3).map(|at| f64::from(a[at].abs_diff(b[at]))).sum::<f64>())
+        .sum::<f64>();
     assert!(error / last.len() as f64 <= 1.5, "{}", error / last.len() as f64);
 }
 
@@ -60,7 +71,10 @@ fn scenes_with_ids_are_chapters_and_a_poster_is_a_frame() {
     let desk = Desk::new();
     desk.script(&script("navy")).twe("render s.json --poster poster.png --poster-at 0.3");
     let chapters = &desk.probe("-show_chapters s.mp4")["chapters"];
-    assert_eq!([&chapters[0]["tags"]["title"], &chapters[1]["tags"]["title"], &chapters[1]["start_time"]], ["Start", "End", "0.500000"]);
+    assert_eq!(
+        [&chapters[0]["tags"]["title"], &chapters[1]["tags"]["title"], &chapters[1]["start_time"]],
+        ["Start", "End", "0.500000"]
+    );
     assert!(desk.picture("poster.png") == desk.still(0.3));
 }
 
@@ -68,10 +82,24 @@ fn scenes_with_ids_are_chapters_and_a_poster_is_a_frame() {
 fn a_hardware_encoder_runs_exactly_where_the_doctor_says_that_it_opens() {
     let desk = Desk::new();
     let report = desk.script(&script("navy")).twe("doctor");
-    let opens = |name: &str| report["encoders"].as_array().unwrap().iter().any(|it| it["name"].as_str().unwrap().starts_with(name) && it["opens"] == true);
-    assert!(opens("h264") && report["gpu"]["name"].is_string() && report["espeak"] == true && report["fonts"]["bundled"].to_string().contains("Inter"));
+    let opens = |name: &str| {
+        report["encoders"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["name"].as_str().unwrap().starts_with(name) && it["opens"] == true)
+    };
+    assert!(
+        opens("h264")
+            && report["gpu"]["name"].is_string()
+            && report["espeak"] == true
+            && report["fonts"]["bundled"].to_string().contains("Inter")
+    );
     for name in ["nvenc", "vaapi", "videotoolbox"] {
         let result = desk.exits(i32::from(!opens(name)), &format!("render s.json --encoder {name} -o {name}.mp4"));
-        assert!(result.to_string().contains(&format!("h264_{name}")) && desk.path(&format!("{name}.mp4")).exists() == opens(name));
+        assert!(
+            result.to_string().contains(&format!("h264_{name}"))
+                && desk.path(&format!("{name}.mp4")).exists() == opens(name)
+        );
     }
 }

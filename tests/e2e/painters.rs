@@ -26,7 +26,10 @@ fn load(desk: &Desk, scenes: Value) -> Timeline {
 fn difference(a: &[u8], b: &[u8]) -> (f64, f64) {
     assert_eq!(a.len(), b.len());
     let differences = || a.iter().zip(b).map(|(a, b)| a.abs_diff(*b));
-    (differences().map(f64::from).sum::<f64>() / a.len() as f64, differences().filter(|it| *it > 24).count() as f64 / a.len() as f64)
+    (
+        differences().map(f64::from).sum::<f64>() / a.len() as f64,
+        differences().filter(|it| *it > 24).count() as f64 / a.len() as f64,
+    )
 }
 
 /// The CPU's picture, once the GPU's has been found to agree with it.
@@ -42,7 +45,9 @@ fn agreed(timeline: &Timeline, frame: u64, name: &str) -> Bitmap {
 fn both_painters_match_every_snapshot() {
     let desk = desk();
     for (name, layers) in cases() {
-        let picture = agreed(&load(&desk, json!([{ "duration": 6, "background": "#0b1020", "layers": layers }])), 90, &name).into_straight();
+        let picture =
+            agreed(&load(&desk, json!([{ "duration": 6, "background": "#0b1020", "layers": layers }])), 90, &name)
+                .into_straight();
         let path = repository(&format!("tests/snapshots/{name}.webp"));
         if std::env::var_os("TWE_BLESS").is_some() {
             picture.save(&path).unwrap();
@@ -88,7 +93,8 @@ fn every_preset_moves_in_its_own_way_and_comes_to_rest() {
 fn run(backend: &Backend, timeline: &Timeline, frames: std::ops::Range<u64>, layout: Layout) -> Vec<Vec<u8>> {
     let mut all: Vec<Vec<u8>> = Vec::new();
     let mut sink = |pixels: Option<twe_media::Pixels<'_>>| {
-        let planes = pixels.map(|pixels| (0..3).flat_map(|plane| pixels.rows(plane).flatten().copied().collect::<Vec<_>>()).collect());
+        let planes = pixels
+            .map(|pixels| (0..3).flat_map(|plane| pixels.rows(plane).flatten().copied().collect::<Vec<_>>()).collect());
         all.push(planes.unwrap_or_else(|| all.last().unwrap().clone()));
         Ok::<_, PaintError>(())
     };
@@ -104,13 +110,26 @@ fn a_frame_painted_by_damage_equals_the_same_frame_painted_cold() {
     cases["blend"].as_array_mut().unwrap().insert(1, crossing);
     let names = ["cards", "chart-bar", "backdrop-blur", "blend", "pictures", "clip", "text-by-letter", "code"];
     let scene = |(name, transition)| json!({ "duration": 1.6, "transition": transition, "layers": cases[name] });
-    let timeline = load(&desk, names.into_iter().zip(["cut", "slide-left", "cut", "fade", "iris", "cut", "zoom", "blinds"]).map(scene).collect());
+    let timeline = load(
+        &desk,
+        names
+            .into_iter()
+            .zip(["cut", "slide-left", "cut", "fade", "iris", "cut", "zoom", "blinds"])
+            .map(scene)
+            .collect(),
+    );
     let gpu = Backend::Gpu(Gpu::shared().unwrap());
     let mut videos = Vec::new();
-    for (backend, layout, step) in [(&Backend::Cpu, Layout::Yuv420, 1), (&gpu, Layout::Yuv420, 7), (&Backend::Cpu, Layout::Rgba, 3)] {
+    for (backend, layout, step) in
+        [(&Backend::Cpu, Layout::Yuv420, 1), (&gpu, Layout::Yuv420, 7), (&Backend::Cpu, Layout::Rgba, 3)]
+    {
         let warm = run(backend, &timeline, timeline.frames.clone(), layout);
         for frame in timeline.frames.clone().step_by(step) {
-            assert!(warm[frame as usize] == run(backend, &timeline, frame..frame + 1, layout)[0], "frame {frame} on {}", backend.name());
+            assert!(
+                warm[frame as usize] == run(backend, &timeline, frame..frame + 1, layout)[0],
+                "frame {frame} on {}",
+                backend.name()
+            );
         }
         videos.push(warm);
     }

@@ -22,27 +22,39 @@ fn a_still_is_the_same_picture_as_in_the_video() {
     desk.twe("preview s.json --at 0.5,1.234 -o a.png");
     let frames = desk.frames("s.mp4");
     for (name, frame) in [("a-1.png", 15), ("a-2.png", 37)] {
-        desk.picture(name).pixels().zip(frames[frame].pixels()).for_each(|(still, video)| assert_near(&still.0, video.0, 2));
+        desk.picture(name)
+            .pixels()
+            .zip(frames[frame].pixels())
+            .for_each(|(still, video)| assert_near(&still.0, video.0, 2));
     }
     desk.twe("preview s.json --at 0.5 --scale 2 -o big.png");
-    let (plain, big) = (extent(&desk.picture("a-1.png"), is_lit).unwrap(), extent(&desk.picture("big.png"), is_lit).unwrap());
+    let (plain, big) =
+        (extent(&desk.picture("a-1.png"), is_lit).unwrap(), extent(&desk.picture("big.png"), is_lit).unwrap());
     assert!(plain.iter().zip(big).all(|(plain, big)| (plain * 2).abs_diff(big) <= 2));
 }
 
 #[test]
 fn a_sheet_shows_every_scene_and_outlines_findings() {
     let desk = Desk::new();
-    let has = |picture: &image::RgbaImage, [r, g, b]: [u8; 3]| picture.pixels().filter(|pixel| pixel.0 == [r, g, b, 255]).count();
+    let has = |picture: &image::RgbaImage, [r, g, b]: [u8; 3]| {
+        picture.pixels().filter(|pixel| pixel.0 == [r, g, b, 255]).count()
+    };
     let mut script = coloured(&["#800", "#080", "#008"]);
     assert_eq!(desk.script(&script).twe("preview s.json")["output"], "s.preview.png");
     let sheet = desk.picture("s.preview.png");
-    assert!(sheet.width().max(sheet.height()) <= 1568 && [[136, 0, 0], [0, 136, 0], [0, 0, 136]].iter().all(|colour| has(&sheet, *colour) > 150_000));
+    assert!(
+        sheet.width().max(sheet.height()) <= 1568
+            && [[136, 0, 0], [0, 136, 0], [0, 0, 136]].iter().all(|colour| has(&sheet, *colour) > 150_000)
+    );
     assert_eq!(has(&sheet, [0xff, 0x3d, 0x6e]), 0);
 
     script["scenes"][1]["layers"][0] = json!({ "type": "text", "text": "Faint", "color": "#090", "style": "title" });
     assert_eq!(desk.script(&script).twe("preview s.json")["findings"][0]["code"], "low-contrast");
     assert!(has(&desk.picture("s.preview.png"), [0xff, 0x3d, 0x6e]) > 500);
-    assert_eq!(desk.script(&coloured(&["#800"; 20])).twe("preview s.json -o many.png")["outputs"], json!(["many.png", "many-2.png"]));
+    assert_eq!(
+        desk.script(&coloured(&["#800"; 20])).twe("preview s.json -o many.png")["outputs"],
+        json!(["many.png", "many-2.png"])
+    );
 }
 
 #[test]
@@ -50,16 +62,29 @@ fn a_strip_shows_a_stretch_and_a_draft_has_sound() {
     let desk = Desk::new();
     desk.script(&small(4.0, json!([{ "type": "rect", "x": 0, "y": 0, "width": 320, "height": 180, "animate": { "fill": ["#000", "#f00"] } }])));
     desk.twe("preview s.json --strip 1-3 --frames 3 -o strip.png");
-    assert!([64, 128, 191].iter().all(|red| extent(&desk.picture("strip.png"), |[r, g, ..]| r.abs_diff(*red) <= 1 && g == 0).is_some()));
+    assert!(
+        [64, 128, 191]
+            .iter()
+            .all(|red| extent(&desk.picture("strip.png"), |[r, g, ..]| r.abs_diff(*red) <= 1 && g == 0).is_some())
+    );
     desk.script(&coloured(&["#800"])).twe("preview s.json -o draft.mp4");
-    assert!(desk.frames("draft.mp4")[0].dimensions() == (960, 540) && crate::signal::peak(&desk.sound("draft.mp4")) > 0.1);
+    assert!(
+        desk.frames("draft.mp4")[0].dimensions() == (960, 540) && crate::signal::peak(&desk.sound("draft.mp4")) > 0.1
+    );
 }
 
 #[test]
 fn watching_redoes_the_preview_on_each_save_and_outlives_errors() {
     let desk = Desk::new();
-    let script = |background: &str| json!({ "size": [64, 36], "scenes": [{ "duration": 1, "background": background }] });
-    let mut child = desk.script(&script("red")).command("preview s.json --at 0 -o a.png --watch --json").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let script =
+        |background: &str| json!({ "size": [64, 36], "scenes": [{ "duration": 1, "background": background }] });
+    let mut child = desk
+        .script(&script("red"))
+        .command("preview s.json --at 0 -o a.png --watch --json")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut until = |wanted: &dyn Fn(&str) -> bool| lines.find(|line| wanted(line.as_ref().unwrap())).unwrap().unwrap();
     let colour = || desk.picture("a.png").get_pixel(5, 5).0;

@@ -21,7 +21,8 @@ pub fn serve(answer: impl Fn(&str) -> (u16, Vec<u8>) + Send + 'static) -> Server
         for mut stream in listener.incoming().flatten().map(BufReader::new) {
             let mut head = String::new();
             while !head.ends_with("\r\n\r\n") && stream.read_line(&mut head).unwrap() > 0 {}
-            let length = head.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+            let length =
+                head.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
             let mut body = vec![0; length.unwrap_or(0)];
             stream.read_exact(&mut body).unwrap();
             let (status, reply) = answer(head.split(' ').nth(1).unwrap_or_default());

@@ -31,7 +31,9 @@ pub fn peak(sound: &Sound) -> f32 {
 /// The amplitude of one frequency in the left channel.
 pub fn tone(sound: &Sound, hertz: f64) -> f64 {
     let angle = |index: usize| index as f64 / 48_000.0 * hertz * std::f64::consts::TAU;
-    let sum = |wave: fn(f64) -> f64| sound.iter().enumerate().map(|(index, it)| f64::from(it[0]) * wave(angle(index))).sum::<f64>();
+    let sum = |wave: fn(f64) -> f64| {
+        sound.iter().enumerate().map(|(index, it)| f64::from(it[0]) * wave(angle(index))).sum::<f64>()
+    };
     2.0 * sum(f64::sin).hypot(sum(f64::cos)) / sound.len() as f64
 }
 

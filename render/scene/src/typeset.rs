@@ -70,7 +70,8 @@ impl Type {
         let (file, inks) = (&theme.file, &theme.inks);
         let (size, line_height, colour) = match role {
             TextStyle::Title => (128.0, 1.1, inks.text),
-            TextStyle::Heading => (78.0, 1.15, inks.text),
+            TextStyle::Heading => (82.0, 1.15, inks.text),
+            TextStyle::Quote => (68.0, 1.28, inks.text),
             TextStyle::Subtitle => (50.0, 1.3, inks.muted),
             TextStyle::Body => (46.0, 1.3, inks.text),
             TextStyle::Label => (31.0, 1.3, inks.accent),
@@ -87,6 +88,7 @@ impl Type {
             TextStyle::Label => {
                 (style.weight, style.letter_spacing, transform) = (700.0, 0.12, TextTransform::Uppercase)
             }
+            TextStyle::Quote => (style.weight, style.letter_spacing) = (400.0, -0.01),
             TextStyle::Subtitle | TextStyle::Body => {}
         }
         Self {

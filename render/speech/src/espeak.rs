@@ -104,7 +104,13 @@ impl Espeak {
         }
         let espeak = Self { library, rate: rate as u32, _lock: lock };
         let name = c_text(voice);
-        if call!(espeak.library, espeak_SetVoiceByName(*const c_char: name.as_ptr()) -> c_int)? != 0 {
+        // A language that has no file of its name, as en-gb has not, is asked for in an `espeak_VOICE`'s second field.
+        let by_language = [ptr::null(), name.as_ptr(), ptr::null(), ptr::null(), ptr::null(), ptr::null()];
+        if call!(espeak.library, espeak_SetVoiceByName(*const c_char: name.as_ptr()) -> c_int)? != 0
+            && (voice.contains('+')
+                || call!(espeak.library, espeak_SetVoiceByProperties(*const *const c_char: by_language.as_ptr()) -> c_int)?
+                    != 0)
+        {
             return Err(SpeechError::new(format!("eSpeak has no voice `{voice}`"))
                 .hint("name a language, as in espeak:de or espeak:pt-br"));
         }

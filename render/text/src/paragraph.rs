@@ -11,6 +11,7 @@ use skrifa::{
     instance::{LocationRef, NormalizedCoord},
 };
 use twe_display::{Face, Glyph};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{Block, Cluster, Family, Fonts, TextError, coverage::package_for};
 
@@ -89,15 +90,28 @@ impl Fonts {
 
     fn lay_out(&mut self, text: &str, spans: &[Span], style: &Style) -> Layout<u8> {
         let stack = self.stack(&style.family).into_iter().map(|name| FontFamilyName::Named(Cow::Owned(name)));
+        let pictures_first: Vec<_> =
+            self.stack(&Family::emoji()).into_iter().map(|name| FontFamilyName::Named(Cow::Owned(name))).collect();
         let mut builder = self.layout.ranged_builder(&mut self.context, text, 1.0, false);
         builder.push_default(StyleProperty::FontFamily(FontFamily::List(stack.collect())));
         builder.push_default(StyleProperty::FontSize(EM));
         builder.push_default(StyleProperty::FontWeight(FontWeight::new(style.weight)));
         builder.push_default(StyleProperty::LineHeight(LineHeight::FontSizeRelative(style.line_height as f32)));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::BreakWord));
+        // Code shows each of its characters: `==` is not one long sign.
+        if &*style.family.0 == "JetBrains Mono" {
+            builder.push_default(StyleProperty::FontFeatures(parley::FontFeatures::Source("\"calt\" 0".into())));
+        }
         // Tracking would pull joined scripts apart.
         if !text.chars().any(|c| ('\u{600}'..='\u{e7f}').contains(&c)) {
             builder.push_default(StyleProperty::LetterSpacing(style.letter_spacing as f32 * EM));
+        }
+        // A text font may have a plain heart or sun of its own, but the selector asks for the picture.
+        for (at, cluster) in text.grapheme_indices(true).filter(|(_, cluster)| cluster.contains('\u{fe0f}')) {
+            builder.push(
+                StyleProperty::FontFamily(FontFamily::List(pictures_first.clone().into())),
+                at..at + cluster.len(),
+            );
         }
         for span in spans {
             match span.clone() {

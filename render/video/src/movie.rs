@@ -7,7 +7,11 @@ use twe_paint::Painter;
 use twe_scene::Timeline;
 use twe_store::{Blob, Digest, Digester, PendingFile, Shelf, in_parallel, locked};
 
-use crate::{Job, Outcome, Renderer, Result, segments::{segments, settles}, sound};
+use crate::{
+    Job, Outcome, Renderer, Result,
+    segments::{segments, settles},
+    sound,
+};
 
 impl Renderer {
     pub(crate) fn movie(

@@ -10,7 +10,8 @@ const SECONDS: f64 = 5.0;
 pub fn settles(job: &crate::Job<'_>, frames: &Range<u64>) -> Option<u64> {
     let first = frames.clone().find(|frame| !job.timeline.is_in_transition(*frame))?;
     let grounds = [first, (first + frames.end) / 2, frames.end - 1].map(|frame| twe_paint::ground(&job.list(frame)));
-    let stays = job.timeline.fps.time(frames.end - first) >= 0.5 && grounds.iter().all(|ground| ground.is_some() && *ground == grounds[0]);
+    let stays = job.timeline.fps.time(frames.end - first) >= 0.5
+        && grounds.iter().all(|ground| ground.is_some() && *ground == grounds[0]);
     stays.then_some(first - frames.start)
 }
 

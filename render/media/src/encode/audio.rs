@@ -32,11 +32,14 @@ pub struct AudioEncoder<W> {
 impl<W: Write> AudioEncoder<W> {
     pub fn open(codec: AudioCodec, mut sink: W) -> Result<Self> {
         ffi::init();
-        // Noise substitution is off because it adds peaks that the limiter never saw.
+        // Noise substitution and intensity stereo are off: they add peaks, of up to 7 dB, that the limiter never saw.
         let (name, format, kilobits, options): (_, _, _, &[_]) = match codec {
-            AudioCodec::Aac { kilobits } => {
-                ("aac", Format::F32(Type::Planar), kilobits, &[("aac_coder", "fast"), ("aac_pns", "0")])
-            }
+            AudioCodec::Aac { kilobits } => (
+                "aac",
+                Format::F32(Type::Planar),
+                kilobits,
+                &[("aac_coder", "fast"), ("aac_pns", "0"), ("aac_is", "0")],
+            ),
             AudioCodec::Opus { kilobits } => ("libopus", Format::F32(Type::Packed), kilobits, &[]),
             AudioCodec::Pcm => ("pcm_s16le", Format::I16(Type::Packed), 0, &[]),
         };

@@ -148,7 +148,9 @@ impl VideoSettings {
 
     /// Whether twe's own tuning of x264 is in force.
     pub fn is_tuned(&self) -> bool {
-        (self.codec, self.quality, self.hardware) == (VideoCodec::H264, Quality::Good, None) && self.crf.is_none() && self.preset.is_none()
+        (self.codec, self.quality, self.hardware) == (VideoCodec::H264, Quality::Good, None)
+            && self.crf.is_none()
+            && self.preset.is_none()
     }
 
     /// The timeline knows where the cuts are and what stands still, so the tuned settings spend nothing on looking

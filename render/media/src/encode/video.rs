@@ -52,9 +52,27 @@ impl<'a> Pixels<'a> {
     }
 }
 
+/// An open encoder, and whether it has had a frame.
+struct Session(encoder::Video, bool);
+
+impl Drop for Session {
+    /// SVT-AV1 never returns from being closed unless it has had a frame and then the end of the stream.
+    fn drop(&mut self) {
+        let Self(encoder, has_had_frame) = self;
+        if encoder.id() == codec::Id::AV1 {
+            if !*has_had_frame {
+                let blank = frame::Video::new(encoder.format(), encoder.width(), encoder.height());
+                encoder.send_frame(&blank).ok();
+            }
+            encoder.send_eof().ok();
+            drain(encoder, &mut std::io::sink()).ok();
+        }
+    }
+}
+
 pub struct VideoEncoder<W> {
     name: String,
-    encoder: encoder::Video,
+    encoder: Session,
     frame: frame::Video,
     /// For formats that are made from RGBA: the converter and its input.
     conversion: Option<(scaling::Context, frame::Video)>,
@@ -85,8 +103,21 @@ impl<W: Write> VideoEncoder<W> {
             Ok((scaler, frame::Video::new(Pixel::RGBA, width, height)))
         });
         let conversion = conversion.transpose().map_err(|error: Error| failed(&name, error))?;
-        let frame = frame::Video::new(format, width, height);
-        Ok(Self { name, encoder, frame, conversion, alpha: settings.alpha, count: 0, keyframe: None, sink })
+        // ProRes writes each frame's own tags.
+        let mut frame = frame::Video::new(format, width, height);
+        frame.set_color_space(color::Space::BT709);
+        frame.set_color_primaries(color::Primaries::BT709);
+        frame.set_color_transfer_characteristic(color::TransferCharacteristic::BT709);
+        Ok(Self {
+            name,
+            encoder: Session(encoder, false),
+            frame,
+            conversion,
+            alpha: settings.alpha,
+            count: 0,
+            keyframe: None,
+            sink,
+        })
     }
 
     /// Encodes the next frame; `None` repeats the last one.
@@ -94,7 +125,7 @@ impl<W: Write> VideoEncoder<W> {
         let is_key = self.keyframe == Some(self.count);
         self.frame.set_kind(if is_key { ffmpeg_next::picture::Type::I } else { ffmpeg_next::picture::Type::None });
         self.send(pixels).map_err(|error| failed(&self.name, error))?;
-        drain(&mut self.encoder, &mut self.sink).map_err(|cause| failed(&self.name, cause))
+        drain(&mut self.encoder.0, &mut self.sink).map_err(|cause| failed(&self.name, cause))
     }
 
     /// Asks for one more keyframe, this many frames in.
@@ -103,8 +134,8 @@ impl<W: Write> VideoEncoder<W> {
     }
 
     pub fn finish(mut self) -> Result<W> {
-        self.encoder.send_eof().map_err(|error| failed(&self.name, error))?;
-        drain(&mut self.encoder, &mut self.sink).map_err(|cause| failed(&self.name, cause))?;
+        self.encoder.0.send_eof().map_err(|error| failed(&self.name, error))?;
+        drain(&mut self.encoder.0, &mut self.sink).map_err(|cause| failed(&self.name, cause))?;
         Ok(self.sink)
     }
 
@@ -124,10 +155,10 @@ impl<W: Write> VideoEncoder<W> {
             }
         }
         self.frame.set_pts(Some(self.count));
-        ffi::copy_quality(&self.encoder, &mut self.frame);
-        self.count += 1;
-        let surface = ffi::upload(&self.encoder, &self.frame)?;
-        self.encoder.send_frame(surface.as_ref().unwrap_or(&self.frame))
+        ffi::copy_quality(&self.encoder.0, &mut self.frame);
+        (self.count, self.encoder.1) = (self.count + 1, true);
+        let surface = ffi::upload(&self.encoder.0, &self.frame)?;
+        self.encoder.0.send_frame(surface.as_ref().unwrap_or(&self.frame))
     }
 }
 

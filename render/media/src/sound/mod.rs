@@ -43,6 +43,8 @@ pub struct SoundReader {
     chunk: Chunk,
     resampler: Option<Resampler>,
     ready: VecDeque<Sample>,
+    /// Samples from before the start that are still to be dropped. A resampler that began at the cut would ring.
+    lead: usize,
     /// Where the output has got to and where the decoder has, in the source's seconds.
     wanted: f64,
     decoded: f64,
@@ -63,13 +65,16 @@ impl SoundReader {
             }
         };
         let (chunk, ready) = Default::default();
+        let lead = (start.min(0.05) * f64::from(RATE)) as usize;
+        let wanted = start - lead as f64 / f64::from(RATE);
         Ok(Self {
             path: path.into(),
             decoder,
             chunk,
             resampler: None,
             ready,
-            wanted: start,
+            lead,
+            wanted,
             decoded: 0.0,
             origin,
             ended: false,
@@ -78,9 +83,10 @@ impl SoundReader {
 
     /// Fills as much of `out` as there is sound for, and says how much that was.
     pub fn read(&mut self, out: &mut [Sample]) -> Result<usize> {
-        while self.ready.len() < out.len() && !self.ended {
+        while self.ready.len() < self.lead + out.len() && !self.ended {
             self.decode().map_err(|cause| unreadable(&self.path, cause))?;
         }
+        self.ready.drain(..std::mem::take(&mut self.lead).min(self.ready.len()));
         let count = out.len().min(self.ready.len());
         out.iter_mut().zip(self.ready.drain(..count)).for_each(|(slot, sample)| *slot = sample);
         Ok(count)
@@ -91,7 +97,7 @@ impl SoundReader {
         while self.decoder.next(&mut self.chunk).map_err(|cause| unreadable(&self.path, cause))? {
             self.decoded += (self.chunk.samples.len() / self.chunk.channels.max(1)) as f64 / f64::from(self.chunk.rate);
         }
-        Ok((self.decoded - self.wanted).max(0.0))
+        Ok((self.decoded - self.wanted - self.lead as f64 / f64::from(RATE)).max(0.0))
     }
 
     fn decode(&mut self) -> Result<(), String> {

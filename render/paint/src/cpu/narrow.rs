@@ -58,7 +58,8 @@ fn weighted<const N: usize>(value: impl Fn(usize) -> u8, weights: &[u16; N]) -> 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2", "x86_64+sse4.1"))]
 fn run<const N: usize>(source: &Bitmap, transform: Affine, target: &mut Bitmap) {
     let [across, _, _, down, x, y] = transform.as_coeffs();
-    let (columns, rows) = (taps::<N>(target.width, source.width, across, x), taps::<N>(target.height, source.height, down, y));
+    let (columns, rows) =
+        (taps::<N>(target.width, source.width, across, x), taps::<N>(target.height, source.height, down, y));
     let (Some((left, _)), Some((right, _))) = (columns.first(), columns.last()) else { return };
     let (left, span, width) = (*left, right + N - left, target.width as usize);
     let mut lines = [(); ROWS].map(|()| vec![0_u32; span.max(width)]);
@@ -67,7 +68,9 @@ fn run<const N: usize>(source: &Bitmap, transform: Affine, target: &mut Bitmap) 
     for (rows, target) in rows.chunks(ROWS).zip(target.data.chunks_mut(ROWS * width * 4)) {
         for ((first, weights), line) in rows.iter().zip(&mut lines) {
             let line: &mut [u8] = bytemuck::cast_slice_mut(&mut line[..span]);
-            let inputs: [&[u8]; N] = std::array::from_fn(|tap| &source.data[((first + tap) * source.width as usize + left) * 4..][..line.len()]);
+            let inputs: [&[u8]; N] = std::array::from_fn(|tap| {
+                &source.data[((first + tap) * source.width as usize + left) * 4..][..line.len()]
+            });
             for at in 0..line.len() {
                 line[at] = weighted(|tap| inputs[tap][at], weights);
             }
@@ -102,10 +105,18 @@ mod tests {
 
     #[test]
     fn it_agrees_with_the_general_resizer() {
-        let source = Bitmap { width: 61, height: 47, data: (0..61 * 47 * 4_u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 24) as u8).collect() };
+        let source = Bitmap {
+            width: 61,
+            height: 47,
+            data: (0..61 * 47 * 4_u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 24) as u8).collect(),
+        };
         for (width, height) in [(150, 101), (61, 47), (50, 33), (31, 24)] {
             let mut target = Bitmap::new(width, height);
-            assert!(scale(&source, Affine::scale_non_uniform(f64::from(width) / 61.0, f64::from(height) / 47.0), &mut target));
+            assert!(scale(
+                &source,
+                Affine::scale_non_uniform(f64::from(width) / 61.0, f64::from(height) / 47.0),
+                &mut target
+            ));
             let general = source.resized(width, height, FilterType::Bilinear);
             assert!(target.data.iter().zip(&general.data).all(|(a, b)| a.abs_diff(*b) <= 2), "{width}×{height}");
         }

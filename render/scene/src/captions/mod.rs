@@ -79,15 +79,15 @@ pub fn subtitles(cue: &Cue) -> Vec<Cue> {
     let widths = |cue: &Cue| -> Vec<f64> {
         cue.words.iter().map(|word| (word.lead.len() + word.text.chars().count()) as f64).collect()
     };
-    let mut cues = split(cue, &paging::pages(&texts(cue), &widths(cue), 76.0, 100), 0.2);
-    for cue in &mut cues {
-        let (widths, words) = (widths(cue), texts(cue));
-        let total: f64 = widths.iter().sum();
-        let cost = |at: &usize| {
-            let longer = widths[..*at].iter().sum::<f64>().max(widths[*at..].iter().sum());
-            paging::break_cost(words[at - 1], words[*at]) + longer / 8.0 + (longer - 43.0).max(0.0)
-        };
-        if let Some(at) = (1..words.len()).filter(|_| total > 43.0).min_by(|a, b| cost(a).total_cmp(&cost(b))) {
+    paged(cue, &widths(cue), [70.0, 43.0], 100, 0.2)
+}
+
+/// A cue cut into pages as wide as the first of `rooms`, each broken into rows as wide as the second.
+fn paged(cue: &Cue, widths: &[f64], rooms: [f64; 2], max_words: usize, linger: f64) -> Vec<Cue> {
+    let pages = paging::pages(&texts(cue), widths, rooms[0], max_words);
+    let mut cues = split(cue, &pages, linger);
+    for (cue, page) in cues.iter_mut().zip(pages) {
+        if let Some(at) = paging::row_break(&texts(cue), &widths[page], rooms[1]) {
             cue.words[at].lead = "\n";
         }
     }
@@ -132,7 +132,8 @@ impl<'a> Captioner<'a> {
             theme.inks.text
         }
         .into();
-        let reach = keys.and_then(|keys| keys.keys.font_size).map_or(kind.size, |size| *size) * 0.085;
+        let reach = keys.and_then(|keys| keys.keys.font_size).map_or(kind.size, |size| *size)
+            * if theme.on_picture { 0.065 } else { 0.085 };
         let has_panel = style == CaptionStyle::Box || keys.is_some_and(|keys| keys.background.is_some());
         kind.outline = (!has_panel)
             .then(|| Pen::new(reach, if is_dark(ground) { Lerp::lerp(ground, Color::BLACK, 0.6) } else { ground }));
@@ -176,15 +177,20 @@ impl<'a> Captioner<'a> {
                 .shape(&self.kind.cased(&word.text), &self.kind.style)
                 .map_or(0.0, |it| it.widest(self.kind.size))
         };
-        let widths: Vec<_> =
-            cue.words.iter().map(|word| width(word) + word.lead.len() as f64 * self.kind.size * 0.27).collect();
+        let widths: Vec<_> = cue
+            .words
+            .iter()
+            .map(|word| {
+                width(word)
+                    + word.lead.len() as f64
+                        * self.kind.size
+                        * if self.style == CaptionStyle::Pop { 0.45 } else { 0.27 }
+            })
+            .collect();
         // One row on a wide canvas leaves the picture the most room.
         let room = if is_wide { self.width().min(self.kind.size * 27.0) } else { self.width() * 1.7 };
-        let pages = split(
-            &cue,
-            &paging::pages(&texts(&cue), &widths, room, max_words),
-            if passage.is_authored { 0.0 } else { LINGER },
-        );
+        let pages =
+            paged(&cue, &widths, [room, self.width()], max_words, if passage.is_authored { 0.0 } else { LINGER });
         pages.iter().filter_map(|cue| self.page(cue, passage, builder)).collect()
     }
 

@@ -29,10 +29,19 @@ pub fn break_cost(before: &str, after: &str) -> f64 {
         {
             4.0
         }
-        () if is(&OPENERS, after) => 1.2,
-        () if is(&LEANERS, after) => 1.7,
-        () => 2.4,
+        // It would leave a phrase's last word alone.
+        () if after.ends_with([',', ';', ':', '.', '!', '?']) => 3.8,
+        () if is(&OPENERS, after) => 1.6,
+        () if is(&LEANERS, after) => 2.6,
+        () => 3.2,
     }
+}
+
+/// The word that starts the second row, for words that are wider than `room` and can be set on two.
+pub fn row_break(words: &[&str], widths: &[f64], room: f64) -> Option<usize> {
+    let longer = |at: usize| widths[..at].iter().sum::<f64>().max(widths[at..].iter().sum()) / room;
+    let cost = |at: &usize| break_cost(words[at - 1], words[*at]) + 5.0 * longer(*at);
+    (1..words.len()).filter(|at| longer(0) > 1.0 && longer(*at) <= 1.0).min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
 
 /// Pages of at most `max_words` words and `room` in width, with the best breaks and the most even lengths.

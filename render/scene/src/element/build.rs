@@ -38,6 +38,7 @@ pub struct Site<'a> {
     pub text_align: twe_text::Align,
     /// The room that rows and grids leave for the scene's arrows.
     pub arrow_room: f64,
+    pub has_detours: bool,
 }
 
 /// One layer being built.
@@ -238,7 +239,7 @@ impl Context<'_, '_> {
                 spread: 0.0,
                 colour: peniko::Color::BLACK.with_alpha(alpha),
             };
-            self.chrome.shadows = vec![shade(3.0, 0.8), shade(10.0, 1.0), shade(30.0, 1.0)];
+            self.chrome.shadows = vec![shade(2.5, 0.45), shade(22.0, 0.7), shade(70.0, 1.0)];
         }
     }
 

@@ -140,6 +140,7 @@ impl Code {
             style,
             size,
             is_fixed: keys.font_size.is_some(),
+            accent: crate::theme::readable(cx.theme().role(twe_script::Role::Accent), &[night], 5.0),
             ..Type::themed(cx.theme(), TextStyle::Body, cx.unit())
         };
         let title =
@@ -165,7 +166,7 @@ impl Code {
         if self.kind.is_fixed {
             self.kind.size
         } else {
-            (self.kind.size * fit.zoom.min(1.25)).min(whole.max(self.least_size))
+            (self.kind.size * fit.zoom.min(1.4)).min(whole.max(self.least_size))
         }
     }
 
@@ -230,7 +231,7 @@ impl Content for Code {
 
     fn draw(&self, moment: &Moment) -> Option<Node> {
         let (set, bar, lines) = self.set.as_ref()?;
-        let (em, accent) = (set.block.font_size, Color::from_rgb8(0x82, 0xb7, 0xff));
+        let (em, accent) = (set.block.font_size, self.kind.accent);
         let mut nodes = Vec::new();
         if moment.own_move.is_some() || self.focus.first().is_none_or(|(start, _)| moment.time < *start) {
             nodes.push(set.draw(moment, self.canvas));
@@ -249,7 +250,7 @@ impl Content for Code {
                 nodes.push(if lit >= any {
                     art.clone()
                 } else {
-                    art.clone().faded(1.0 - 0.6 * (any - lit)).tagged(Tag::Decoration)
+                    art.clone().faded(1.0 - 0.45 * (any - lit)).tagged(Tag::Decoration)
                 });
             }
         }

@@ -69,7 +69,7 @@ impl Counter {
     fn figure(&self, time: f64, size: Size) -> Option<Node> {
         let mut paragraph =
             self.typesetter.shape(&self.kind.cased(&self.format.steady(self.value.at(time))), &self.kind.style)?;
-        let block = paragraph.set(self.font_size, paragraph.widest(self.font_size), Align::Left, false);
+        let block = paragraph.set(self.font_size, paragraph.widest(self.font_size), self.align, false);
         let ink =
             self.colour.as_ref().map_or_else(|| self.kind.fill.over(block.ink()), |colour| colour.at(time).into());
         let look = Look { outline: self.kind.outline.map(|pen| (pen.width, pen.colour)), ..Look::of(ink) };

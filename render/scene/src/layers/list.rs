@@ -76,7 +76,7 @@ impl List {
 
     /// The font size, the markers' column and the gap between items.
     fn metrics(&self, fit: &Fit) -> (f64, f64, f64) {
-        let size = self.kind.size * if self.kind.is_fixed { 1.0 } else { fit.zoom.min(1.35) };
+        let size = self.kind.size * if self.kind.is_fixed { 1.0 } else { fit.zoom.min(1.22) };
         let is_wide = self.numbered || self.items.iter().any(|item| item.symbol.is_some());
         (size, (size * if is_wide { 1.85 } else { 1.0 }).round(), self.gap.unwrap_or(size * 0.68).round())
     }

@@ -21,6 +21,8 @@ pub struct Text {
     shaped: Shaped,
     kind: Type,
     role: TextStyle,
+    /// It is a heading over a scene's content.
+    leads: bool,
     align: Align,
     colour: Option<Curve<Color>>,
     canvas: Size,
@@ -43,7 +45,7 @@ impl Text {
         let mut kind = Type::themed(&theme, role, cx.unit());
         if cx.site.in_card {
             kind.size *= match role {
-                TextStyle::Title | TextStyle::Heading => 0.7,
+                TextStyle::Title | TextStyle::Heading | TextStyle::Quote => 0.68,
                 TextStyle::Subtitle => 0.72,
                 TextStyle::Body | TextStyle::Label => 0.92,
             };
@@ -55,17 +57,27 @@ impl Text {
         cx.shade_on_picture();
         let colour = cx.colour_curve();
         let shaped = kind.shape(&keys.text, &keys.at.key("text"), cx.builder)?;
-        Some(Self { align: default_align(cx), shaped, kind, role, colour, canvas: cx.builder.canvas, set: None })
+        let leads = role == TextStyle::Heading
+            && cx.flows
+            && !cx.site.in_card
+            && cx.common.background.is_none()
+            && cx.common.height.is_none();
+        Some(Self { leads, align: default_align(cx), shaped, kind, role, colour, canvas: cx.builder.canvas, set: None })
     }
 
     fn font_size(&self, fit: &Fit) -> f64 {
         // Headings keep one size from scene to scene, and titles nearly.
         let most = match self.role {
             TextStyle::Heading => 1.0,
-            TextStyle::Title | TextStyle::Label | TextStyle::Subtitle => 1.2,
+            TextStyle::Title | TextStyle::Label | TextStyle::Subtitle | TextStyle::Quote => 1.2,
             TextStyle::Body => 1.4,
         };
         self.kind.size * if self.kind.is_fixed { 1.0 } else { fit.zoom.min(most) }
+    }
+
+    /// A heading stands further from what follows than other things do from each other.
+    fn room_below(&self, fit: &Fit) -> f64 {
+        if self.leads { (self.font_size(fit) * 0.22).round() } else { 0.0 }
     }
 
     fn holds(&mut self, font_size: f64, size: Size) -> bool {
@@ -92,14 +104,18 @@ impl Content for Text {
         // A line that is too long to follow is broken even where there is room for it.
         let longest = if offer.is_set || self.kind.is_fixed { offer.width } else { offer.width.min(size * 30.0) };
         let narrowest = self.shaped.paragraph.narrowest(size).min(fit.area.width);
-        self.shaped.paragraph.measure(size, if offer.is_set { longest } else { longest.max(narrowest) }, true)
+        let own =
+            self.shaped.paragraph.measure(size, if offer.is_set { longest } else { longest.max(narrowest) }, true);
+        Size::new(own.width, own.height + self.room_below(fit))
     }
 
     fn is_comfortable(&mut self, size: Size, fit: &Fit) -> bool {
         let font_size = self.font_size(fit);
         let most_lines = match self.role {
             _ if self.kind.is_fixed || fit.zoom < 0.7 => usize::MAX,
-            TextStyle::Title | TextStyle::Heading if fit.area.height > fit.area.width => 4,
+            TextStyle::Title | TextStyle::Heading if fit.area.height > fit.area.width => {
+                3 + usize::from(fit.zoom < 0.85)
+            }
             TextStyle::Title if fit.zoom <= 1.0 => 3,
             // Growing is not worth breaking a line that was whole.
             TextStyle::Body if fit.zoom > 1.0 && self.shaped.paragraph.widest(self.kind.size) <= size.width => 1,
@@ -129,7 +145,7 @@ impl Content for Text {
             }
             None => set.draw(moment, self.canvas),
         };
-        Some(node.moved((0.0, (moment.size.height - set.block.size.height) / 2.0)))
+        Some(node.moved((0.0, if self.leads { 0.0 } else { (moment.size.height - set.block.size.height) / 2.0 })))
     }
 
     fn performs(&self, motion: &Move) -> bool {

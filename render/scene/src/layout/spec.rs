@@ -47,6 +47,8 @@ pub struct Spec {
     pub justify: Option<Justify>,
     pub grow: Option<f64>,
     pub unit: f64,
+    /// An arrow of the scene skips a layer, and so has to go round it.
+    pub has_detours: bool,
 }
 
 impl Spec {
@@ -116,6 +118,7 @@ impl Spec {
             justify: container.and_then(|it| it.justify),
             grow: common.grow.map(|grow| *grow),
             unit,
+            has_detours: cx.site.has_detours,
         }
     }
 

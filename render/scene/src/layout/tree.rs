@@ -216,7 +216,7 @@ fn add(
     match spec.flow {
         Flow::Row if stacks => {
             style.gap = length(gap.min(84.0 * spec.unit * fit.zoom).round() as f32);
-            fill_width(&mut style, 2.0 * card_width);
+            fill_width(&mut style, (2.0 * card_width).min(fit.area.width * if spec.has_detours { 0.62 } else { 1.0 }));
         }
         Flow::Row => {
             style.flex_direction = FlexDirection::Row;

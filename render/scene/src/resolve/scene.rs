@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kurbo::{Insets, Rect, Size};
 use twe_display::{Art, Node};
-use twe_script::{Background, Kind, Layer, Length};
+use twe_script::{ArrowEnd, Background, Kind, Layer, Length};
 
 use super::words::Words;
 use crate::{
@@ -55,10 +55,10 @@ pub fn background_layer(scene: &twe_script::Scene, builder: &mut Builder<'_>) ->
 
 /// Where flowing layers go. A tall canvas leaves room for the apps' bars at the top and the bottom.
 fn safe_area(canvas: Size, captions: Option<Rect>) -> Rect {
-    let (top, bottom) = if canvas.height > canvas.width * 1.5 { (0.11, 0.19) } else { (0.08, 0.08) };
+    let (top, bottom) = if canvas.height > canvas.width * 1.5 { (0.11, 0.19) } else { (0.07, 0.08) };
     let mut safe = canvas.to_rect()
         - Insets::new(canvas.width * 0.07, canvas.height * top, canvas.width * 0.07, canvas.height * bottom);
-    if let Some(captions) = captions.map(|area| area.inset(canvas.min_side() * 0.03)) {
+    if let Some(captions) = captions.map(|area| area.inset(canvas.min_side() * 0.048)) {
         let (above, below) =
             (Rect { y1: safe.y1.min(captions.y0), ..safe }, Rect { y0: safe.y0.max(captions.y1), ..safe });
         safe = Some(if above.height() >= below.height() { above } else { below })
@@ -83,9 +83,31 @@ fn arrow_room(layers: &[Layer]) -> f64 {
     layers.iter().map(room).fold(0.0, f64::max)
 }
 
+/// Whether an arrow joins layers that are not next to each other in their container.
+fn has_detours(layers: &[Layer]) -> bool {
+    let id = |end: &ArrowEnd| if let ArrowEnd::Layer(target) = end { Some(target.id.clone()) } else { None };
+    let skips = |arrow: &twe_script::Arrow, siblings: &[Layer]| {
+        let position = |end| siblings.iter().position(|it| it.common.id.is_some() && it.common.id == id(end));
+        position(&arrow.from).zip(position(&arrow.to)).is_some_and(|(from, to)| from.abs_diff(to) > 1)
+    };
+    let mut arrows =
+        layers.iter().filter_map(|layer| if let Kind::Arrow(arrow) = &layer.kind { Some(arrow) } else { None });
+    arrows.any(|arrow| layers.iter().any(|layer| skips(arrow, layer.kind.children())))
+}
+
 fn site<'a>(layers: &[Layer], theme: &Theme, clock: &'a Clock, origin: f64, life: f64) -> Site<'a> {
     let (theme, text_align, arrow_room) = (theme.clone(), twe_text::Align::Center, arrow_room(layers));
-    Site { theme, clock, origin, life: 0.0..life, enters: true, in_card: false, text_align, arrow_room }
+    Site {
+        theme,
+        clock,
+        origin,
+        life: 0.0..life,
+        enters: true,
+        in_card: false,
+        text_align,
+        arrow_room,
+        has_detours: has_detours(layers),
+    }
 }
 
 /// Builds layers, lays them out, and gives arrows and the camera their landmarks.

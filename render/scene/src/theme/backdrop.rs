@@ -61,7 +61,7 @@ impl Theme {
                     art.transform = Affine::rotate_about(turn, all.center()) * Affine::scale(unit);
                     art.fill(&Circle::new((0.0, 0.0), 520.0), tone(Role::Surface, 0.22));
                     for (from, to, role) in
-                        [(0.0, 70.0, Role::Text), (100.0, 140.0, Role::Text), (170.0, 196.0, Role::Accent)]
+                        [(0.0, 52.0, Role::Text), (74.0, 104.0, Role::Text), (126.0, 146.0, Role::Accent)]
                     {
                         art.fill(&polygon([(from, 0.0), (to, 0.0), (0.0, to), (0.0, from)]), tone(role, 1.0));
                     }

@@ -124,7 +124,11 @@ fn block(tag: Tag<'_>, span: &Span, events: &mut Events<'_>, scene: &mut Scene) 
             scene.layers.push(layer("code", [("text", text(code, span))].into_iter().chain(extras), span));
         }
         Tag::Table(_) => scene.layers.push(table::layer(events, span)),
-        Tag::BlockQuote(_) => scene.layers.push(styled(inline(events, tag.to_end(), &mut images), "subtitle", span)),
+        Tag::BlockQuote(_) => scene.layers.push(styled(
+            format!("“{}”", inline(events, tag.to_end(), &mut images).trim_matches(['"', '“', '”'])),
+            "quote",
+            span,
+        )),
         _ => {
             let words = inline(events, tag.to_end(), &mut images);
             scene.say.extend((!words.is_empty()).then(|| text(words, span)));

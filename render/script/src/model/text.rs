@@ -17,6 +17,8 @@ keywords! {
         Body = "body",
         /// Small capitals in the accent colour.
         Label = "label",
+        /// Large and light, for a sentence that a scene rests on.
+        Quote = "quote",
     }
 }
 

@@ -172,9 +172,10 @@ impl Content for Chart {
         .floor()
     }
 
-    fn arrange(&mut self, size: Size, _: &Fit) {
-        let data = &mut self.data;
-        data.unit = data.unit.min(size.min_side() / 440.0);
+    fn arrange(&mut self, size: Size, fit: &Fit) {
+        // A tall canvas is watched on a phone.
+        let (data, for_phone) = (&mut self.data, if fit.area.height > fit.area.width * 1.1 { 1.25 } else { 1.0 });
+        data.unit = (data.unit * for_phone).min(size.min_side() / 440.0);
         let plot: Box<dyn Plot> = match self.kind {
             ChartKind::Bar => Box::new(bar::Bars::new(data, size)),
             ChartKind::Line => Box::new(line::Line::new(data, size)),
