@@ -33,7 +33,7 @@ pub fn read_cues(source: Source) -> Result<Vec<Cue>, Vec<Diagnostic>> {
     let source = Arc::new(source);
     let mut lines = Vec::new();
     let mut offset = 0;
-    for line in source.text.split_inclusive(if source.text.contains('\n') { '\n' } else { '\r' }) {
+    for line in source.text.split_inclusive('\n') {
         lines.push((offset..offset + line.trim_end().len(), line.trim()));
         offset += line.len();
     }

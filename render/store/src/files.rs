@@ -40,7 +40,7 @@ pub fn home() -> PathBuf {
     }
 }
 
-/// Reads UTF-8, or UTF-16 with its byte order mark.
+/// Reads UTF-8, or UTF-16 with its byte order mark. Every line of the result ends in a line feed alone.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
     let bytes = fs::read(path).reading(path)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
@@ -48,7 +48,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
         let line = text.split('\u{fffd}').next().map_or(0, |before| before.matches('\n').count()) + 1;
         return Err(io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))).reading(path);
     }
-    Ok(text.into_owned())
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// An output under a hidden name beside its final one. Dropping it leaves any earlier output as it was.

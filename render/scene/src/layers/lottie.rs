@@ -18,11 +18,25 @@ pub struct Lottie {
     flows: bool,
 }
 
+/// Lottie's "trim individually" is mode 2, which velato knows as 3.
+fn renumber_trims(json: &mut serde_json::Value) {
+    if json["ty"] == "tm" && json["m"] == 2 {
+        json["m"] = 3.into();
+    }
+    match json {
+        serde_json::Value::Array(items) => items.iter_mut().for_each(renumber_trims),
+        serde_json::Value::Object(entries) => entries.values_mut().for_each(renumber_trims),
+        _ => {}
+    }
+}
+
 fn open(path: &std::path::Path) -> Result<Composition, String> {
     let fail = |cause: &dyn std::fmt::Display| format!("cannot read {} as Lottie: {cause}", path.display());
     let text = twe_store::read_text(path).map_err(|error| error.to_string())?;
+    let mut json = serde_json::from_str(&text).map_err(|error| fail(&error))?;
+    renumber_trims(&mut json);
     // velato panics on some features that it lacks.
-    let parsed = std::panic::catch_unwind(|| Composition::from_slice(&text))
+    let parsed = std::panic::catch_unwind(|| Composition::from_json(json))
         .map_err(|_| fail(&"it uses a feature that twe does not draw"))?;
     let composition = parsed.map_err(|error| fail(&error))?;
     match () {

@@ -15,7 +15,7 @@ const LARGEST: i32 = 1_000_000;
 
 /// Parses a number that may end in one of `units`, each with what it multiplies by.
 pub(crate) fn with_unit(text: &str, units: &[(&str, f64)]) -> Result<f64, String> {
-    let lower = text.trim().to_lowercase();
+    let lower = text.trim().to_lowercase().replace('−', "-");
     let unit = units.iter().find_map(|(unit, factor)| Some((lower.strip_suffix(unit)?, *factor)));
     let (digits, factor) = unit.unwrap_or((&lower, 1.0));
     match without_commas(digits.trim()).parse::<f64>() {

@@ -159,7 +159,7 @@ impl Content for Chart {
     fn measure(&mut self, offer: Offer, fit: &Fit) -> Size {
         let wanted = match self.kind {
             ChartKind::Bar => {
-                self.data.unit * (420.0 + 230.0 * self.data.values.len() as f64).max(self.data.widest_label(36.0) * 4.0)
+                self.data.unit * (520.0 + 240.0 * self.data.values.len() as f64).max(self.data.widest_label(36.0) * 4.0)
             }
             ChartKind::Line => self.data.unit * 1560.0,
             ChartKind::Pie => self.data.unit * 1400.0,
