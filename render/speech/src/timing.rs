@@ -155,6 +155,9 @@ impl Recital {
             let to = after.map_or(power.len(), |it| (it.end / seconds) as usize + 12);
             let steps: Vec<_> = (from..to).collect();
             let runs = steps.chunk_by(|a, b| quiet(*a) == quiet(*b)).filter(|run| quiet(run[0]));
+            // A silence wholly inside a word is the closure of a p or a k, not the pause.
+            let pause = before.map_or(0.0, |it| it.end - 0.02)..after.map_or(f64::MAX, |it| it.start + 0.02);
+            let runs = runs.filter(|run| run[0] as f64 * seconds <= pause.end && (run[0] + run.len()) as f64 * seconds >= pause.start);
             let Some(run) = runs.max_by_key(|run| run.len()).filter(|run| run.len() >= 4) else { continue };
             let (silent_from, silent_to) = (run[0] as f64 * seconds, (run[0] + run.len()) as f64 * seconds);
             if let Some(before) = before {
@@ -176,7 +179,9 @@ impl Recital {
         let (Some(head), Some(tail)) = (next.phonemes.first(), next.phonemes.last()) else { return };
         let rate = f64::from(next.rate);
         let to = (((tail.end + 0.06) * rate) as usize).min(next.samples.len());
-        let from = (((head.start - 0.04) * rate) as usize).min(to);
+        // Nothing that can be heard is cut, even where it comes before its phoneme's time.
+        let heard = next.samples.iter().position(|sample| sample.abs() > 0.01).map_or(head.start, |at| at as f64 / rate);
+        let from = (((head.start.min(heard) - 0.04) * rate) as usize).min(to);
         if !self.samples.is_empty() {
             self.samples.resize(self.samples.len() + (SENTENCE_GAP / speed * rate) as usize, 0.0);
         }
