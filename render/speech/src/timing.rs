@@ -157,8 +157,16 @@ impl Recital {
             let runs = steps.chunk_by(|a, b| quiet(*a) == quiet(*b)).filter(|run| quiet(run[0]));
             // A silence wholly inside a word is the closure of a p or a k, not the pause.
             let pause = before.map_or(0.0, |it| it.end - 0.02)..after.map_or(f64::MAX, |it| it.start + 0.02);
-            let runs = runs.filter(|run| run[0] as f64 * seconds <= pause.end && (run[0] + run.len()) as f64 * seconds >= pause.start);
-            let Some(run) = runs.max_by_key(|run| run.len()).filter(|run| run.len() >= 4) else { continue };
+            let runs = runs.filter(|run| {
+                run[0] as f64 * seconds <= pause.end && (run[0] + run.len()) as f64 * seconds >= pause.start
+            });
+            let Some(run) = runs.max_by_key(|run| run.len()).filter(|run| run.len() >= 4) else {
+                // A model may begin at once, with no silence to find.
+                if let (None, Some(first)) = (before, self.phonemes.first_mut()) {
+                    first.start = first.start.min((0..to).take_while(|at| quiet(*at)).count() as f64 * seconds);
+                }
+                continue;
+            };
             let (silent_from, silent_to) = (run[0] as f64 * seconds, (run[0] + run.len()) as f64 * seconds);
             if let Some(before) = before {
                 self.phonemes[index - 1].end = silent_from.max(before.start);
@@ -180,7 +188,8 @@ impl Recital {
         let rate = f64::from(next.rate);
         let to = (((tail.end + 0.06) * rate) as usize).min(next.samples.len());
         // Nothing that can be heard is cut, even where it comes before its phoneme's time.
-        let heard = next.samples.iter().position(|sample| sample.abs() > 0.01).map_or(head.start, |at| at as f64 / rate);
+        let heard =
+            next.samples.iter().position(|sample| sample.abs() > 0.01).map_or(head.start, |at| at as f64 / rate);
         let from = (((head.start.min(heard) - 0.04) * rate) as usize).min(to);
         if !self.samples.is_empty() {
             self.samples.resize(self.samples.len() + (SENTENCE_GAP / speed * rate) as usize, 0.0);

@@ -57,8 +57,8 @@ impl Piper {
         };
         let config = serde_json::from_str(&twe_store::read_text(&path.with_added_extension("json"))?)
             .map_err(|error| fail(&error))?;
-        let seeded =
-            seed::seeded(&std::fs::read(path).reading(path)?).ok_or_else(|| fail(&"it is not a whole ONNX file"))?;
+        let mut seeded = std::fs::read(path).reading(path)?;
+        seed::seed(&mut seeded).ok_or_else(|| fail(&"it is not a whole ONNX file"))?;
         let model = Model::load(seeded).map_err(|error| fail(&error))?;
         let durations = model.find_node(DURATIONS).ok_or_else(|| fail(&"it does not give phoneme durations"))?;
         Ok(Self { model, config, durations })

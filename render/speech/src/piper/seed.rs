@@ -46,30 +46,30 @@ fn fields(mut rest: &[u8]) -> Option<Vec<Field<'_>>> {
     Some(fields)
 }
 
-pub fn seeded(model: &[u8]) -> Option<Vec<u8>> {
-    let mut out = Vec::with_capacity(model.len() + 1024);
-    for field in fields(model)? {
-        if field.number != MODEL_GRAPH {
-            out.extend(field.whole);
-            continue;
-        }
-        let mut parts: Vec<std::borrow::Cow<'_, [u8]>> = Vec::new();
-        for (index, part) in fields(field.body)?.into_iter().enumerate() {
-            let is_random = |field: &Field<'_>| field.number == NODE_OP_TYPE && field.body.starts_with(b"Random");
-            if part.number != GRAPH_NODE || !fields(part.body)?.iter().any(is_random) {
-                parts.push(part.whole.into());
-                continue;
-            }
+/// Works in place, since a second copy of a model costs as much as speaking a short line.
+pub fn seed(model: &mut Vec<u8>) -> Option<()> {
+    let graph = fields(model)?.into_iter().find(|field| field.number == MODEL_GRAPH)?;
+    let span = |part: &[u8]| {
+        part.as_ptr().addr() - model.as_ptr().addr()..part.as_ptr_range().end.addr() - model.as_ptr().addr()
+    };
+    let nodes: Vec<_> = fields(graph.body)?.into_iter().filter(|part| part.number == GRAPH_NODE).collect();
+    let (first, mut head) = (span(graph.body).start, Vec::new());
+    let mut copied = first;
+    for (index, node) in nodes.iter().enumerate() {
+        if fields(node.body)?.iter().any(|field| field.number == NODE_OP_TYPE && field.body.starts_with(b"Random")) {
             // name (1) = "seed", f (2) = the node's index, type (20) = FLOAT.
             let attribute = [&b"\x0a\x04seed\x15"[..], &(index as f32).to_le_bytes(), b"\xa0\x01\x01"].concat();
-            let (mut node, mut whole) = (part.body.to_vec(), Vec::new());
-            write_header(&mut node, NODE_ATTRIBUTE, attribute.len());
-            node.extend(attribute);
-            write_header(&mut whole, GRAPH_NODE, node.len());
-            parts.push([whole, node].concat().into());
+            let mut body = node.body.to_vec();
+            write_header(&mut body, NODE_ATTRIBUTE, attribute.len());
+            head.extend(&model[copied..span(node.whole).start]);
+            write_header(&mut head, GRAPH_NODE, body.len() + attribute.len());
+            head.extend([body, attribute].concat());
+            copied = span(node.whole).end;
         }
-        write_header(&mut out, MODEL_GRAPH, parts.iter().map(|part| part.len()).sum());
-        parts.iter().for_each(|part| out.extend_from_slice(part));
     }
-    Some(out)
+    // The graph's header and its nodes up to the last random one are written anew.
+    let (mut header, replaced) = (Vec::new(), span(graph.whole).start..copied);
+    write_header(&mut header, MODEL_GRAPH, graph.body.len() - (copied - first) + head.len());
+    model.splice(replaced, [header, head].concat());
+    Some(())
 }
