@@ -2,7 +2,7 @@
 // 0 at the box's top left to 1, and colours are sRGB with straight alpha.
 
 struct Effect {
-    // From the target's pixels to uv, and from uv to the inputs' texture coordinates.
+    // From the target's pixels to uv, and from uv to the inputs' texture coordinates, with their size in w.
     to_uv_x: vec4f,
     to_uv_y: vec4f,
     from_uv_x: vec4f,
@@ -16,14 +16,27 @@ struct Effect {
 @group(0) @binding(0) var<uniform> twe: Effect;
 @group(0) @binding(4) var twe_sampler: sampler;
 
-// The layer's children, or the outgoing scene.
+// The layer's children.
 fn source(uv: vec2f) -> vec4f {
     return twe_straight(textureSampleLevel(first, twe_sampler, twe_apply(twe.from_uv_x, twe.from_uv_y, uv), 0.0));
 }
 
-// The incoming scene.
-fn incoming(uv: vec2f) -> vec4f {
-    return twe_straight(textureSampleLevel(second, twe_sampler, twe_apply(twe.from_uv_x, twe.from_uv_y, uv), 0.0));
+// The nearest pixel of an input, premultiplied. Without a GPU it is much cheaper than a filtered sample.
+fn twe_pixel(input: texture_2d<f32>, uv: vec2f) -> vec4f {
+    let size = vec2f(twe.from_uv_x.w, twe.from_uv_y.w);
+    return textureLoad(input, vec2i(clamp(twe_apply(twe.from_uv_x, twe.from_uv_y, uv) * size, vec2f(0.0), size - 1.0)), 0);
+}
+
+// The outgoing scene at 0 and the incoming one at 1.
+fn twe_between(uv: vec2f, share: f32) -> vec4f {
+    var colour = vec4f(0.0);
+    if share < 1.0 {
+        colour += twe_pixel(first, uv) * (1.0 - share);
+    }
+    if share > 0.0 {
+        colour += twe_pixel(second, uv) * share;
+    }
+    return twe_straight(colour);
 }
 
 // From 0 to 1, and the same on every device, which a hash made from `sin` is not.

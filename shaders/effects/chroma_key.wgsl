@@ -7,7 +7,7 @@ fn tint(colour: vec3f) -> vec2f {
 }
 
 fn shade(uv: vec2f) -> vec4f {
-    let colour = source(uv);
+    let colour = twe_straight(twe_pixel(first, uv));
     let key = tint(params.key.rgb);
     // White, grey and black have no tint to go by.
     let is_neutral = length(key) < 0.1;

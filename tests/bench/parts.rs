@@ -29,12 +29,11 @@ pub fn run(bench: &Bench) {
     table("components and effects", cases.iter().map(component).collect());
 
     let photo = |src: &str| json!({ "type": "image", "src": src, "animate": { "scale": [1, 1.1] } });
+    // Two scenes are all transition, so each of two cores has a segment.
     let transition = |name: &str| {
-        let second = json!({ "duration": 3, "transition": { "type": name, "duration": 3 }, "background": photo("Aqua.jpg"), "layers": cases["cards"] });
-        speed(
-            name,
-            json!({ "scenes": [{ "duration": 0.1, "background": photo("Garden.jpg"), "layers": cases["text-styles"] }, second] }),
-        )
+        let scene = |src: &str, layers: &str| json!({ "duration": 3, "transition": { "type": name, "duration": 3 }, "background": photo(src), "layers": cases[layers] });
+        let first = json!({ "duration": 0.1, "background": photo("Garden.jpg"), "layers": cases["text-styles"] });
+        speed(name, json!({ "scenes": [first, scene("Aqua.jpg", "cards"), scene("Garden.jpg", "text-styles")] }))
     };
     table("transitions, between zooming photos", TransitionKind::names().map(transition).collect());
 

@@ -192,7 +192,8 @@ impl Sprites {
     fn shader(&mut self, shader: &Shader, from_uv: Affine, inputs: Vec<TextureView>, whole: Region) -> Texture {
         let to_texture =
             from_uv.then_scale_non_uniform(1.0 / f64::from(whole.width()), 1.0 / f64::from(whole.height()));
-        let ([to_uv_x, to_uv_y], [from_uv_x, from_uv_y]) = (rows(from_uv.inverse()), rows(to_texture));
+        let ([to_uv_x, to_uv_y], [mut from_uv_x, mut from_uv_y]) = (rows(from_uv.inverse()), rows(to_texture));
+        (from_uv_x[3], from_uv_y[3]) = (whole.width() as f32, whole.height() as f32);
         let size = [shader.area.width() as f32, shader.area.height() as f32];
         let effect =
             Effect { to_uv_x, to_uv_y, from_uv_x, from_uv_y, size, time: shader.time, progress: shader.progress };

@@ -170,7 +170,7 @@ keywords! {
         Blinds = "blinds",
         /// Rings spread as on water. A shader, so it needs Vulkan or Metal.
         Ripple = "ripple",
-        /// Torn rows and split colours. A shader.
+        /// Torn rows and swapped colours. A shader.
         Glitch = "glitch",
         /// Through a coarse mosaic. A shader.
         Pixelate = "pixelate",
