@@ -125,14 +125,7 @@ impl Shared {
 
     pub fn options(&self) -> Options {
         let vars = self.vars.iter().rev().map(|(name, value)| (name.as_str(), value.as_str().into())).collect();
-        Options {
-            vars,
-            size: self.size,
-            fps: self.fps,
-            theme: self.theme.clone(),
-            scene: self.scene.clone(),
-            estimate_speech: false,
-        }
+        Options { vars, size: self.size, fps: self.fps, theme: self.theme.clone(), scene: self.scene.clone() }
     }
 
     pub fn settings(&self) -> Settings {

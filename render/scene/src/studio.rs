@@ -23,8 +23,6 @@ pub struct Options {
     pub theme: Option<String>,
     /// Only this scene: its id, or its number from 1.
     pub scene: Option<String>,
-    /// Guesses the times of speech, so that a script can be checked with no voice. The timeline is then silent.
-    pub estimate_speech: bool,
 }
 
 /// Holds what scripts can share: the cache, loaded voices and opened files.

@@ -33,7 +33,6 @@ pub struct Timeline {
     pub(crate) overlay: Vec<Element>,
     /// The captions that are on the video's clock.
     pub(crate) pages: Vec<Page>,
-    pub(crate) _tracks: Vec<Said>,
 }
 
 pub struct Scene {

@@ -168,7 +168,6 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
         cues,
         mix,
         fresh_lines: speech.fresh,
-        _tracks: tracks,
         place: script.at.clone(),
         warnings: Vec::new(),
         files: Vec::new(),
