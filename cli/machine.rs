@@ -46,7 +46,7 @@ fn encoders() -> Vec<(String, bool)> {
             height: 360,
             rate: (30, 1),
             alpha: false,
-            still_ground: false,
+            settles: None,
         };
         (settings.encoder().map_or(name.into(), |encoder| format!("{name} ({encoder})")), settings.probe().is_ok())
     };

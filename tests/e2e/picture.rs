@@ -248,3 +248,20 @@ fn a_counter_ends_on_the_same_picture_as_its_text() {
             && early != last
     );
 }
+
+#[test]
+fn a_fade_between_dark_gradients_has_no_bands() {
+    let scene = |background: &str| json!({ "duration": 1.5, "background": background, "transition": "fade" });
+    let scenes = [scene("linear-gradient(110deg, #04060c, #1c2440)"), scene("radial-gradient(#20182c, #050308)")];
+    let desk = Desk::new();
+    desk.script(&json!({ "size": "640x360", "scenes": scenes })).twe("render s.json");
+    desk.twe("render s.json --quality lossless -o exact.mp4");
+    let blocks = |name: &str| {
+        let filter = "trim=start_frame=45:end_frame=60,extractplanes=y,format=gray16le,scale=40:20:flags=area";
+        let bytes = desk.ffmpeg(&format!("-i {name} -vf {filter} -fps_mode passthrough -f rawvideo -"));
+        bytes.chunks(2).map(|pair| f64::from(pair[0]) / 256.0 + f64::from(pair[1])).collect::<Vec<_>>()
+    };
+    let (made, exact) = (blocks("s.mp4"), blocks("exact.mp4"));
+    let error = made.iter().zip(&exact).map(|(made, exact)| (made - exact).abs()).sum::<f64>() / made.len() as f64;
+    assert!(error < 0.06, "blocks are off by {error} levels");
+}

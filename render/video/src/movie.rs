@@ -34,7 +34,7 @@ impl Renderer {
             alpha: matches!(codec, VideoCodec::Vp9 | VideoCodec::ProRes)
                 && settings.hardware.is_none()
                 && !timeline.is_opaque(),
-            still_ground: false,
+            settles: None,
         };
         let kilobits = if matches!(settings.quality, Quality::Best | Quality::Lossless) { 256 } else { 128 };
         let audio = match (container, codec) {
@@ -71,9 +71,8 @@ impl Renderer {
             }
         }
         let encode = |painter: &mut Painter, (frames, key): &(Range<u64>, Digest)| -> Result<_> {
-            let (settles, writer) = (settles(frames), self.cache.writer()?);
-            let own = VideoSettings { still_ground: settles.is_some(), ..video.clone() };
-            let mut encoder = VideoEncoder::open(&own, writer)?.with_keyframe(settles);
+            let own = VideoSettings { settles: settles(frames), ..video.clone() };
+            let mut encoder = VideoEncoder::open(&own, self.cache.writer()?)?;
             job.paint(painter, frames.clone(), video.layout(), |pixels| Ok(encoder.push(pixels)?))?;
             Ok((*key, Some(self.cache.put(Shelf::Segments, *key, encoder.finish()?)?)))
         };

@@ -2,17 +2,29 @@
 
 use std::ops::Range;
 
+use twe_display::Node;
+use twe_media::Settling;
 use twe_scene::Timeline;
 
 const SECONDS: f64 = 5.0;
 
-/// How many frames into a segment its background comes to rest, if it does and then stays for half a second.
-pub fn settles(job: &crate::Job<'_>, frames: &Range<u64>) -> Option<u64> {
+fn has_pictures(node: &Node) -> bool {
+    match node {
+        Node::Picture(_) => true,
+        Node::Group(group) => group.children.iter().any(has_pictures),
+        Node::Shader(shader) => shader.inputs.iter().any(has_pictures),
+        Node::Art(_) | Node::Frost { .. } => false,
+    }
+}
+
+/// Where in a segment its background comes to rest, if it does and then stays for half a second.
+pub fn settles(job: &crate::Job<'_>, frames: &Range<u64>) -> Option<Settling> {
     let first = frames.clone().find(|frame| !job.timeline.is_in_transition(*frame))?;
     let grounds = [first, (first + frames.end) / 2, frames.end - 1].map(|frame| twe_paint::ground(&job.list(frame)));
     let stays = job.timeline.fps.time(frames.end - first) >= 0.5
         && grounds.iter().all(|ground| ground.is_some() && *ground == grounds[0]);
-    stays.then_some(first - frames.start)
+    let has_pictures = (frames.start..first).any(|frame| has_pictures(&job.list(frame).root));
+    stays.then_some(Settling { frame: first - frames.start, has_pictures })
 }
 
 /// Cuts fall at scene starts and at fixed steps from them, so that an edit moves no cut in another scene and the

@@ -9,7 +9,7 @@ mod video;
 pub use audio::{AudioCodec, AudioEncoder};
 use ffmpeg_next::{Error, Packet, encoder};
 pub use mux::{Chapter, Container, Mux};
-pub use settings::{Hardware, PRESETS, Quality, VideoCodec, VideoSettings};
+pub use settings::{Hardware, PRESETS, Quality, Settling, VideoCodec, VideoSettings};
 pub use video::{Layout, Pixels, VideoEncoder};
 
 use crate::MediaError;

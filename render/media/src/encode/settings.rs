@@ -36,6 +36,15 @@ pub const PRESETS: [&str; 10] =
 /// x264's output depends on its thread count, so the count is the same on every machine.
 const THREADS: usize = 2;
 
+/// How a segment's background comes to rest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Settling {
+    /// The first frame after the transition, from the segment's start.
+    pub frame: u64,
+    /// The transition shows pictures, whose detail hides bands and is dear to code finely.
+    pub has_pictures: bool,
+}
+
 /// Everything that decides an encoder's output, other than the frames.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct VideoSettings {
@@ -51,8 +60,8 @@ pub struct VideoSettings {
     pub rate: (u32, u32),
     /// Keeps transparency. Only VP9 and ProRes can.
     pub alpha: bool,
-    /// The segment's background does not move. It changes no header, so it may differ from segment to segment.
-    pub still_ground: bool,
+    /// It changes no header, so it may differ from segment to segment.
+    pub settles: Option<Settling>,
 }
 
 impl VideoSettings {
@@ -161,8 +170,14 @@ impl VideoSettings {
             (Quality::Lossless, _, preset) => (preset.unwrap_or("ultrafast"), "qp=0".into()),
             (Quality::Draft, None, None) => ("ultrafast", format!("qp=28:{TUNED}:deblock=0,0")),
             // Every later frame copies a still background from the keyframe, so that is where bits keep bands out.
-            (Quality::Good, None, None) if self.still_ground => ("superfast", format!("qp=24:ipratio=4:{TUNED}")),
-            (Quality::Good, None, None) => ("superfast", format!("qp=22:{TUNED}")),
+            (Quality::Good, None, None) => match self.settles {
+                // Coarser steps would round a fade between gradients into bands.
+                Some(Settling { frame: frame @ 1.., has_pictures: false }) => {
+                    ("superfast", format!("qp=24:ipratio=4:zones=0,{},q=12:{TUNED}", frame - 1))
+                }
+                Some(_) => ("superfast", format!("qp=24:ipratio=4:{TUNED}")),
+                None => ("superfast", format!("qp=22:{TUNED}")),
+            },
             (Quality::Best, None, None) => ("medium", "crf=15:aq-mode=3:rc-lookahead=10".into()),
             (_, crf, preset) => (preset.unwrap_or("veryfast"), format!("crf={}", crf.unwrap_or("20"))),
         };

@@ -115,7 +115,7 @@ impl<W: Write> VideoEncoder<W> {
             conversion,
             alpha: settings.alpha,
             count: 0,
-            keyframe: None,
+            keyframe: settings.settles.map(|settles| settles.frame as i64),
             sink,
         })
     }
@@ -126,11 +126,6 @@ impl<W: Write> VideoEncoder<W> {
         self.frame.set_kind(if is_key { ffmpeg_next::picture::Type::I } else { ffmpeg_next::picture::Type::None });
         self.send(pixels).map_err(|error| failed(&self.name, error))?;
         drain(&mut self.encoder.0, &mut self.sink).map_err(|cause| failed(&self.name, cause))
-    }
-
-    /// Asks for one more keyframe, this many frames in.
-    pub fn with_keyframe(self, frame: Option<u64>) -> Self {
-        Self { keyframe: frame.map(|frame| frame as i64), ..self }
     }
 
     pub fn finish(mut self) -> Result<W> {
