@@ -16,7 +16,7 @@ use crate::{
 
 pub fn run(args: &Preview, terminal: &Terminal) -> Result<(), Failure> {
     let output = args.output.clone().unwrap_or_else(|| named_after(&args.script, "preview.png"));
-    let is_picture = ["png", "jpg", "jpeg"].contains(&extension(&output).as_str());
+    let is_picture = render::is_picture(&output);
     if !is_picture
         && (!args.at.is_empty() || args.strip.is_some() || Format::of(&output, &Settings::default()).is_err())
     {

@@ -26,6 +26,10 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub fn is_picture(path: &Path) -> bool {
+    ["png", "jpg", "jpeg"].contains(&extension(path).as_str())
+}
+
 /// The frame at a time that the user gave. The very end means the last frame.
 pub fn frame_at(timeline: &Timeline, Seconds(time): Seconds) -> Result<u64, Failure> {
     if time > timeline.duration() + 0.005 {
@@ -45,9 +49,7 @@ pub fn run(args: &Render, terminal: &Terminal) -> Result<(), Failure> {
         _ => Err(Failure::Usage(format!("{} does not end in .srt or .vtt", path.display()))),
     });
     let subtitles = subtitles.transpose()?;
-    if let Some(poster) =
-        args.poster.as_ref().filter(|poster| !["png", "jpg", "jpeg"].contains(&extension(poster).as_str()))
-    {
+    if let Some(poster) = args.poster.as_ref().filter(|poster| !is_picture(poster)) {
         return Err(Failure::Usage(format!("{} does not end in .png or .jpg", poster.display())));
     }
 

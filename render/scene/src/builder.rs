@@ -46,6 +46,11 @@ impl Builder<'_> {
         result.map_or_else(|error| self.report(place.error(code, error.to_string())), Some)
     }
 
+    /// The value, or `None` with its diagnostic reported.
+    pub fn accept<T>(&mut self, result: Result<T, Box<Diagnostic>>) -> Option<T> {
+        result.map_or_else(|error| self.report(*error), Some)
+    }
+
     pub fn locate(&mut self, src: &str) -> Result<PathBuf, String> {
         if let Some((_, path)) = self.files.iter().find(|(known, _)| known == src) {
             return Ok(path.clone());

@@ -37,12 +37,9 @@ impl Camera {
             Keys::Shots(shots) => shots,
         };
         let key = |shot: &Shot| {
-            let time = shot
-                .time
-                .as_ref()
-                .and_then(|time| clock.seconds(time).map_or_else(|error| builder.report(*error), Some));
+            let time = shot.time.as_ref().and_then(|time| builder.accept(clock.seconds(time)));
             let found = shot.on.as_ref().map(|id| landmark(landmarks, id, &shot.at.key("on")));
-            let subject = found.and_then(|found| found.map_or_else(|error| builder.report(*error), Some));
+            let subject = found.and_then(|found| builder.accept(found));
             let fitted = subject.map_or(1.0, |it| {
                 (0.8 * canvas.width / it.width()).min(0.62 * canvas.height / it.height()).clamp(1.0, 2.5)
             });

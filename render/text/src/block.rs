@@ -68,6 +68,11 @@ impl Block {
         self.boxes(bytes, |cluster| (!self.text[cluster.range.clone()].trim().is_empty()).then_some(cluster.cell))
     }
 
+    /// Around the cells of these bytes.
+    pub fn area(&self, bytes: &Range<usize>) -> Option<Rect> {
+        self.cells(bytes).into_iter().reduce(|a, b| a.union(b))
+    }
+
     /// Around all of the ink.
     pub fn ink(&self) -> Rect {
         self.clusters.iter().filter_map(|cluster| cluster.ink).reduce(|a, b| a.union(b)).unwrap_or_default()

@@ -44,13 +44,14 @@ impl Renderer {
         };
         let kind = Digest::of((self.probe(&video)?, &outcome.painter, twe_paint::VERSION, env!("CARGO_PKG_VERSION")));
         let segments = segments(timeline);
-        let settles = |frames: &Range<u64>| settles(job, frames).filter(|_| video.is_tuned());
         let key = |(): &mut (), frames: &Range<u64>| {
+            let settles = video.is_tuned().then(|| settles(job, frames)).flatten();
             let mut digester = Digester::new();
             frames.clone().for_each(|frame| _ = digester.with(job.list(frame).digest()));
-            job.check_cancelled().map(|()| digester.with((kind, settles(frames))).finish())
+            job.check_cancelled().map(|()| (digester.with((kind, settles)).finish(), settles))
         };
-        let keys = in_parallel(&segments, settings.encoders, || (), key)?;
+        let (keys, settlings): (Vec<_>, Vec<_>) =
+            in_parallel(&segments, settings.encoders, || (), key)?.into_iter().unzip();
         let chapters = chapters(timeline);
         let whole = Digest::of((&keys, timeline.mix.digest(), audio, container, &timeline.title, &chapters));
         let outcome = Outcome { encoder: video.encoder()?, segments: segments.len(), ..outcome };
@@ -62,17 +63,16 @@ impl Renderer {
 
         let mut blobs: HashMap<Digest, Option<Blob>> = HashMap::new();
         let mut missing = Vec::new();
-        for (frames, key) in segments.iter().zip(&keys) {
+        for ((frames, key), settles) in segments.iter().zip(&keys).zip(settlings) {
             let is_new = !blobs.contains_key(key);
             if blobs.entry(*key).or_insert_with(|| self.cache.get(Shelf::Segments, *key)).is_none() && is_new {
-                missing.push((frames.clone(), *key));
+                missing.push((frames.clone(), *key, VideoSettings { settles, ..video.clone() }));
             } else {
                 job.advance(frames.end - frames.start)?;
             }
         }
-        let encode = |painter: &mut Painter, (frames, key): &(Range<u64>, Digest)| -> Result<_> {
-            let own = VideoSettings { settles: settles(frames), ..video.clone() };
-            let mut encoder = VideoEncoder::open(&own, self.cache.writer()?)?;
+        let encode = |painter: &mut Painter, (frames, key, own): &(Range<u64>, Digest, VideoSettings)| -> Result<_> {
+            let mut encoder = VideoEncoder::open(own, self.cache.writer()?)?;
             job.paint(painter, frames.clone(), video.layout(), |pixels| Ok(encoder.push(pixels)?))?;
             Ok((*key, Some(self.cache.put(Shelf::Segments, *key, encoder.finish()?)?)))
         };

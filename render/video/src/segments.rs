@@ -23,8 +23,10 @@ pub fn settles(job: &crate::Job<'_>, frames: &Range<u64>) -> Option<Settling> {
     let grounds = [first, (first + frames.end) / 2, frames.end - 1].map(|frame| twe_paint::ground(&job.list(frame)));
     let stays = job.timeline.fps.time(frames.end - first) >= 0.5
         && grounds.iter().all(|ground| ground.is_some() && *ground == grounds[0]);
-    let has_pictures = (frames.start..first).any(|frame| has_pictures(&job.list(frame).root));
-    stays.then_some(Settling { frame: first - frames.start, has_pictures })
+    stays.then(|| Settling {
+        frame: first - frames.start,
+        has_pictures: (frames.start..first).any(|frame| has_pictures(&job.list(frame).root)),
+    })
 }
 
 /// Cuts fall at scene starts and at fixed steps from them, so that an edit moves no cut in another scene and the

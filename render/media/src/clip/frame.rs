@@ -63,15 +63,6 @@ impl Planar<'_> {
     }
 }
 
-impl ClipFrame<'_> {
-    pub fn into_bitmap(self) -> Bitmap {
-        match self {
-            Self::Planar(planar) => planar.to_bitmap(),
-            Self::Converted(bitmap) => bitmap,
-        }
-    }
-}
-
 /// Keeps what converting a clip's frames needs from one to the next.
 #[derive(Default)]
 pub struct Converter {

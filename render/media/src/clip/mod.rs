@@ -108,10 +108,6 @@ impl Clip {
     pub fn origin(&self) -> f64 {
         self.stamps[0] as f64 * self.tick
     }
-
-    pub fn frame_count(&self) -> usize {
-        self.stamps.len()
-    }
 }
 
 /// Reads the display matrix as one of the eight ways to turn and mirror a frame.

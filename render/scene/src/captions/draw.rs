@@ -46,6 +46,6 @@ impl Page {
     }
 
     fn cell(&self, bytes: &std::ops::Range<usize>) -> Rect {
-        self.block.cells(bytes).into_iter().reduce(|a, b| a.union(b)).unwrap_or_default()
+        self.block.area(bytes).unwrap_or_default()
     }
 }

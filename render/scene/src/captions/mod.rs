@@ -266,7 +266,7 @@ impl<'a> Captioner<'a> {
 impl Page {
     /// On the canvas, with room for a panel or a tag.
     pub fn area(&self) -> Rect {
-        let rows = self.block.cells(&self.block.all()).into_iter().reduce(|a, b| a.union(b)).unwrap_or_default();
+        let rows = self.block.area(&self.block.all()).unwrap_or_default();
         rows.inflate(self.block.font_size * 0.5, self.block.font_size * 0.2) + self.corner.to_vec2()
     }
 }

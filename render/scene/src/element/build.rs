@@ -164,7 +164,7 @@ impl Context<'_, '_> {
     }
 
     pub fn seconds(&mut self, time: &Time) -> Option<f64> {
-        self.site.clock.seconds(time).map_or_else(|error| self.builder.report(*error), Some)
+        self.builder.accept(self.site.clock.seconds(time))
     }
 
     /// One of `animate`'s tracks.

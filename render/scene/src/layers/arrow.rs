@@ -165,7 +165,7 @@ impl Content for Arrow {
     }
 
     fn draw(&self, moment: &Moment) -> Option<Node> {
-        let share = moment.own_move.map_or(1.0, |motion| motion.presence(moment.time).clamp(0.0, 1.0));
+        let share = moment.drawn_share();
         let (pen, shaft) = (self.pen?, drawn(&self.path, share));
         let last = shaft.segments().last()?.to_cubic();
         let colour = self.colour.as_ref().map_or(pen.colour, |colour| colour.at(moment.time));

@@ -238,8 +238,7 @@ impl Content for Code {
         } else {
             for (index, (bytes, art)) in self.lines.iter().zip(lines).enumerate() {
                 let (lit, any) = self.emphasis(index, moment.time);
-                if let Some(cells) = set.block.cells(bytes).into_iter().reduce(|a, b| a.union(b)).filter(|_| lit > 0.0)
-                {
+                if let Some(cells) = set.block.area(bytes).filter(|_| lit > 0.0) {
                     let band = Rect { x0: -MARGIN.x * em + 3.0, x1: moment.size.width - MARGIN.x * em - 3.0, ..cells };
                     let edge = Art::filled(&Rect { x1: band.x0 + em * 0.12, ..band }, accent);
                     nodes.push(

@@ -155,11 +155,7 @@ impl Content for Icon {
 
     fn draw(&self, moment: &Moment) -> Option<Node> {
         let fill = self.colour.as_ref().map_or_else(|| self.fill.clone(), |colour| colour.at(moment.time).into());
-        Some(self.symbol.draw(
-            moment.size.to_rect(),
-            &fill,
-            moment.own_move.map_or(1.0, |motion| motion.presence(moment.time)),
-        ))
+        Some(self.symbol.draw(moment.size.to_rect(), &fill, moment.drawn_share()))
     }
 
     fn performs(&self, motion: &Move) -> bool {

@@ -114,6 +114,13 @@ pub struct Moment {
     pub own_move: Option<Move>,
 }
 
+impl Moment {
+    /// How much of an outline that draws itself is there, from 0 to 1.
+    pub fn drawn_share(&self) -> f64 {
+        self.own_move.map_or(1.0, |motion| motion.presence(self.time).clamp(0.0, 1.0))
+    }
+}
+
 /// The inside of a layer.
 pub trait Content: Send + Sync {
     fn measure(&mut self, _offer: Offer, _fit: &Fit) -> Size {

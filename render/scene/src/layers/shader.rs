@@ -13,6 +13,8 @@ pub struct Shader {
     program: Program,
     params: Vec<[f32; 4]>,
     life: Range<f64>,
+    /// One that never asks the time is a still picture, painted and encoded once.
+    moves: bool,
 }
 
 impl Shader {
@@ -53,7 +55,8 @@ impl Shader {
         }
         let params =
             values.iter().map(|value| std::array::from_fn(|index| value.get(index).copied().unwrap_or(0.0))).collect();
-        Some(Self { program: Program::new(wgsl), params, life: cx.site.life.clone() })
+        let moves = ["twe.time", "twe.progress"].iter().any(|name| wgsl.contains(name));
+        Some(Self { program: Program::new(wgsl), params, life: cx.site.life.clone(), moves })
     }
 }
 
@@ -63,9 +66,7 @@ impl Content for Shader {
     }
 
     fn finish(&self, children: Vec<Node>, moment: &Moment) -> Node {
-        // One that never asks the time is a still picture, painted and encoded once.
-        let moves = ["twe.time", "twe.progress"].iter().any(|name| self.program.wgsl.contains(name));
-        let time = if moves { moment.time } else { self.life.start };
+        let time = if self.moves { moment.time } else { self.life.start };
         let node = Node::Shader(Arc::new(twe_display::Shader {
             program: self.program.clone(),
             area: moment.size.to_rect(),

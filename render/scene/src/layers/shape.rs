@@ -160,7 +160,7 @@ impl Content for Shape {
     }
 
     fn draw(&self, moment: &Moment) -> Option<Node> {
-        let share = moment.own_move.map_or(1.0, |motion| motion.presence(moment.time).clamp(0.0, 1.0));
+        let share = moment.drawn_share();
         let (area, path) = (moment.size.to_rect(), self.path_in(moment.size, moment.radius));
         let fill =
             self.animated_fill.as_ref().map(|curve| Fill::Solid(curve.at(moment.time))).or_else(|| self.fill.clone());

@@ -105,11 +105,7 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
     }
     // A track may start on a word of an earlier track.
     for (track, said) in script.audio.iter().zip(&mut speech.tracks) {
-        let start = track
-            .start
-            .as_ref()
-            .and_then(|time| clock.seconds(time).map_or_else(|error| builder.report(*error), Some))
-            .unwrap_or(0.0);
+        let start = track.start.as_ref().and_then(|time| builder.accept(clock.seconds(time))).unwrap_or(0.0);
         if let Some(said) = said {
             said.start = start;
             clock.words.extend(said.words());
