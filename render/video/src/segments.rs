@@ -30,14 +30,19 @@ pub fn settles(job: &crate::Job<'_>, frames: &Range<u64>) -> Option<Settling> {
 }
 
 /// Cuts fall at scene starts and at fixed steps from them, so that an edit moves no cut in another scene and the
-/// number of cores moves none at all. A last piece under two fifths of a step joins the one before it.
+/// number of cores moves none at all. A last piece under two fifths of a step joins the one before it. A long scene
+/// with an odd number of pieces has its last one halved, or one encoder would finish it alone.
 pub fn segments(timeline: &Timeline) -> Vec<Range<u64>> {
     let step = (SECONDS * timeline.fps.rate()).round() as u64;
     let cut = |scene: Range<u64>| {
         let count = ((scene.end - scene.start + step * 3 / 5) / step).max(1);
-        (0..count).map(move |index| {
-            scene.start + index * step..if index + 1 == count { scene.end } else { scene.start + (index + 1) * step }
-        })
+        let mut cuts: Vec<_> = (0..count).map(|index| scene.start + index * step).collect();
+        let last = scene.start + (count - 1) * step;
+        if count > 1 && count % 2 == 1 && scene.end - last > step * 3 / 5 {
+            cuts.push(last.midpoint(scene.end));
+        }
+        cuts.push(scene.end);
+        cuts.windows(2).map(|pair| pair[0]..pair[1]).collect::<Vec<_>>()
     };
     timeline.shown_scenes().flat_map(|scene| cut(scene.frames.clone())).collect()
 }

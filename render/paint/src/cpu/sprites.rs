@@ -22,8 +22,8 @@ pub struct Sprites {
     cache: SpriteCache<Arc<Bitmap>>,
     /// Pictures that show turned, as `vello_cpu` wants them.
     turned: SpriteCache<Arc<Pixmap>>,
-    /// The last frame's unused buffers. Fresh ones cost a page fault for every 4 KiB.
-    spare: Vec<Vec<u8>>,
+    /// Buffers that recent frames gave up, each with its age in frames. Fresh ones cost a page fault for every 4 KiB.
+    spare: Vec<(Vec<u8>, u8)>,
     rasteriser: Rasteriser,
     scaler: Scaler,
     decoders: Decoders,
@@ -39,16 +39,18 @@ impl Sprites {
 
     pub fn end_frame(&mut self, items: &[Item]) {
         let unused = self.cache.sweep(items).into_iter().filter_map(Arc::into_inner);
-        self.spare = unused.map(|bitmap| bitmap.data).collect();
+        // A clip slower than the video needs a new buffer only on some frames, so one waits a few before it goes.
+        self.spare.retain_mut(|(_, age)| std::mem::replace(age, *age + 1) < 2);
+        self.spare.extend(unused.map(|bitmap| (bitmap.data, 0)));
         self.turned.sweep(&[]);
         self.decoders.tick();
     }
 
     /// A bitmap with any content.
-    fn blank(spare: &mut Vec<Vec<u8>>, width: u32, height: u32) -> Bitmap {
+    fn blank(spare: &mut Vec<(Vec<u8>, u8)>, width: u32, height: u32) -> Bitmap {
         let length = width as usize * height as usize * 4;
-        let fitting = spare.iter().position(|buffer| (length..=length * 2).contains(&buffer.capacity()));
-        let Some(mut data) = fitting.map(|index| spare.swap_remove(index)) else { return Bitmap::new(width, height) };
+        let fitting = spare.iter().position(|(buffer, _)| (length..=length * 2).contains(&buffer.capacity()));
+        let Some((mut data, _)) = fitting.map(|index| spare.swap_remove(index)) else { return Bitmap::new(width, height) };
         data.resize(length, 0);
         Bitmap { width, height, data }
     }
