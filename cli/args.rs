@@ -20,6 +20,23 @@ pub struct Cli {
     /// Print the result as JSON.
     #[arg(long, global = true)]
     pub json: bool,
+    #[command(flatten)]
+    pub place: Place,
+}
+
+#[derive(Args, Clone)]
+pub struct Place {
+    /// The folder whose .twe holds the flows, runs and media. Default: the nearest above, or else one in twe's home.
+    #[arg(long, global = true, value_name = "DIR", env = "TWE_WORKSPACE", hide_env_values = true)]
+    pub workspace: Option<PathBuf>,
+}
+
+impl twe_scene::Locate for Place {
+    fn locate(&self, handle: &str, _: &dyn twe_store::Monitor) -> Result<PathBuf, String> {
+        let workspace =
+            twe_workspace::Workspace::open(&crate::flows::workspace_root(self.workspace.as_deref(), ".".as_ref()));
+        workspace.and_then(|workspace| Ok(workspace.media(handle)?.1)).map_err(|error| error.to_string())
+    }
 }
 
 #[derive(Subcommand)]
@@ -32,6 +49,8 @@ pub enum Command {
     Check(Check),
     /// Render one video for each row of a table, or for each of many scripts.
     Batch(Batch),
+    #[command(flatten)]
+    Flows(crate::flows::Command),
     /// Copy a starter script here, or list the starters.
     New(New),
     /// Print a script, such as one in Markdown, as JSON.
@@ -116,11 +135,15 @@ pub struct Shared {
     /// Neither read nor fill the cache.
     #[arg(long)]
     no_cache: bool,
+    #[command(flatten)]
+    pub place: Place,
 }
 
 impl Shared {
     pub fn studio(&self) -> Studio {
-        Studio::new(&twe_store::home(), !self.no_cache)
+        let mut studio = Studio::new(&twe_store::home(), !self.no_cache);
+        studio.media = Some(Box::new(self.place.clone()));
+        studio
     }
 
     pub fn options(&self) -> Options {
@@ -223,6 +246,9 @@ pub struct Preview {
     /// Do it again whenever the script or one of its files is saved.
     #[arg(long)]
     pub watch: bool,
+    /// Review and edit it in the browser: the draft with sound, a scrubber and the script beside its frame.
+    #[arg(long, conflicts_with_all = ["output", "at", "strip", "watch", "vars", "scene", "size", "scale", "fps", "theme"])]
+    pub open: bool,
     #[command(flatten)]
     pub shared: Shared,
 }

@@ -3,6 +3,7 @@
 mod args;
 mod batch;
 mod check;
+mod flows;
 mod guide;
 mod machine;
 mod preview;
@@ -19,21 +20,22 @@ use clap::{CommandFactory, Parser};
 use terminal::{Failure, Terminal};
 
 fn main() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    let Cli { command, json, place } = Cli::parse();
     keep_freed_memory();
     quiet_mesa();
     let terminal = Terminal::new(json);
-    let result = run(command, &terminal);
+    let result = run(command, &place, &terminal);
     twe_scene::Folder::forget_downloads();
     terminal.finish(result)
 }
 
-fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
+fn run(command: Command, place: &args::Place, terminal: &Terminal) -> Result<(), Failure> {
     match command {
         Command::Render(args) => render::run(&args, terminal),
         Command::Preview(args) => preview::run(&args, terminal),
         Command::Check(args) => check::run(&args, terminal),
         Command::Batch(args) => batch::run(&args, terminal),
+        Command::Flows(command) => flows::run(command, place.workspace.as_deref(), terminal),
         Command::New(args) => guide::new(&args, terminal),
         Command::Convert { script } => terminal.document(&twe_scene::Studio::read(&script)?.to_json()),
         Command::Schema => terminal.document(&twe_script::schema()),

@@ -3,7 +3,6 @@
 use std::{path::Path, time::Instant};
 
 use serde_json::json;
-use twe_media::Quality;
 use twe_scene::{Studio, Timeline};
 use twe_video::{Format, Settings, contact_sheets, refuse_input, save_picture, still, strip};
 
@@ -15,6 +14,9 @@ use crate::{
 };
 
 pub fn run(args: &Preview, terminal: &Terminal) -> Result<(), Failure> {
+    if args.open {
+        return crate::flows::open_script(&args.script, args.shared.place.workspace.as_deref(), terminal);
+    }
     let output = args.output.clone().unwrap_or_else(|| named_after(&args.script, "preview.png"));
     let is_picture = render::is_picture(&output);
     if !is_picture
@@ -55,11 +57,7 @@ fn draft(
     started: Instant,
     terminal: &Terminal,
 ) -> Result<(), Failure> {
-    let base = args.shared.settings();
-    // Half size, unless the user has chosen a scale or the canvas is small already.
-    let scale = if base.scale == 1.0 { (540.0 / timeline.canvas().min_side()).min(1.0) } else { base.scale };
-    let outcome =
-        render::video(studio, timeline, output, &Settings { quality: Quality::Draft, scale, ..base }, terminal)?;
+    let outcome = render::video(studio, timeline, output, &args.shared.settings().draft_of(timeline), terminal)?;
     render::report(timeline, &outcome, started, terminal)
 }
 

@@ -55,14 +55,8 @@ pub fn run(args: &Render, terminal: &Terminal) -> Result<(), Failure> {
 
     let timeline = studio.load(&args.script, &args.shared.options(), terminal)?;
     args.subtitles.iter().chain(&args.poster).try_for_each(|path| refuse_input(&timeline, path))?;
-    let settled = || {
-        timeline
-            .shown_scenes()
-            .next()
-            .and_then(|scene| timeline.settled_frames(scene).pop())
-            .unwrap_or(timeline.frames.start)
-    };
-    let poster_frame = args.poster_at.map_or_else(|| Ok(settled()), |time| frame_at(&timeline, time))?;
+    let poster_frame =
+        args.poster_at.map_or_else(|| Ok(twe_video::poster_frame(&timeline)), |time| frame_at(&timeline, time))?;
     let outcome = video(&studio, &timeline, &output, &settings, terminal)?;
     if let Some((path, format)) = subtitles {
         PendingFile::write(path, write_cues(&timeline.cues, format))?;

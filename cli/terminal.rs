@@ -23,6 +23,8 @@ pub enum Failure {
     Usage(String),
     /// The result has been printed, and says why.
     Reported,
+    /// A flow waits for a person or an agent, as the result has said.
+    Waiting,
 }
 
 impl From<Vec<Diagnostic>> for Failure {
@@ -41,7 +43,15 @@ macro_rules! failures {
     };
 }
 
-failures!(anyhow::Error, twe_video::RenderError, twe_paint::PaintError, twe_store::FileError, twe_batch::BatchError);
+failures!(
+    anyhow::Error,
+    twe_video::RenderError,
+    twe_paint::PaintError,
+    twe_store::FileError,
+    twe_batch::BatchError,
+    twe_workspace::Error,
+    dialoguer::Error
+);
 
 impl From<twe_speech::SpeechError> for Failure {
     fn from(error: twe_speech::SpeechError) -> Self {
@@ -83,6 +93,10 @@ impl Terminal {
         })
         .ok();
         Self { json, bar: Mutex::default() }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json
     }
 
     /// Prints a result in the form that was asked for.
@@ -139,14 +153,14 @@ impl Terminal {
         }
     }
 
-    fn clear(&self) {
+    pub fn clear(&self) {
         locked(&self.bar).take().inspect(|(_, bar)| bar.finish_and_clear());
     }
 
     pub fn fail(&self, failure: &Failure) {
         self.clear();
         let (message, findings) = match failure {
-            Failure::Reported => return,
+            Failure::Reported | Failure::Waiting => return,
             _ if self.cancelled() => ("interrupted".into(), &[][..]),
             Failure::Script(found) => (
                 format!("the script has {}", counted(found.iter().filter(|it| it.is_error()).count(), "error")),
@@ -165,7 +179,11 @@ impl Terminal {
     pub fn finish(&self, result: Result<(), Failure>) -> ExitCode {
         let Err(failure) = result else { return ExitCode::SUCCESS };
         self.fail(&failure);
-        ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        ExitCode::from(match failure {
+            Failure::Usage(_) => 2,
+            Failure::Waiting => 3,
+            _ => 1,
+        })
     }
 }
 

@@ -1,5 +1,9 @@
 //! Ready-made scripts, embedded.
 
+mod flows;
+
+pub use flows::{FLOWS, StarterFlow, TEMPLATES, VIDEO_FLOW};
+
 pub struct Starter {
     pub name: &'static str,
     pub about: &'static str,

@@ -4,12 +4,12 @@ use std::{
     any::{Any, TypeId},
     collections::HashMap,
     io::Write,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::{Arc, Mutex},
     time::SystemTime,
 };
 
-use twe_store::{Download, Monitor, locked};
+use twe_store::{Download, Monitor, is_public, locked};
 
 const MAX_DOWNLOAD_BYTES: u64 = 2 << 30;
 /// Opened files that no script is using are dropped once there are this many.
@@ -23,14 +23,34 @@ pub trait Locate: Sync {
 /// Paths relative to a folder, and http(s) URLs.
 pub struct Folder {
     base: PathBuf,
+    is_confined: bool,
 }
 
 /// Each URL is fetched once in a process, and afresh in the next, since what is behind it may change.
-static DOWNLOADS: Mutex<Vec<(String, tempfile::TempPath)>> = Mutex::new(Vec::new());
+static DOWNLOADS: Mutex<Vec<((String, bool), tempfile::TempPath)>> = Mutex::new(Vec::new());
 
 impl Folder {
     pub fn beside(script: &Path) -> Self {
-        Self { base: script.parent().unwrap_or(Path::new("")).to_owned() }
+        Self { base: script.parent().unwrap_or(Path::new("")).to_owned(), is_confined: false }
+    }
+
+    /// For a script from someone else: only what lies in `base` and is not hidden, and only public URLs.
+    pub fn confined(base: &Path) -> Self {
+        Self { base: base.canonicalize().unwrap_or_else(|_| base.into()), is_confined: true }
+    }
+
+    /// The file itself, once links are followed. Whether something outside exists is not given away.
+    fn inside(&self, src: &str) -> Result<PathBuf, String> {
+        let is_open = |path: &Path| {
+            let is_plain = |part: Component<'_>| {
+                part == Component::CurDir
+                    || matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."))
+            };
+            path.strip_prefix(&self.base).is_ok_and(|rest| rest.components().all(is_plain))
+        };
+        let path = self.base.join(src);
+        let real = path.canonicalize().ok().filter(|real| is_open(&path) && is_open(real) && !src.is_empty());
+        real.ok_or(format!("cannot read `{src}`: this script reads only media handles, public URLs, and files in the workspace that exist and are not hidden"))
     }
 
     /// Deletes the files that were downloaded. Call it before the process ends.
@@ -38,17 +58,23 @@ impl Folder {
         locked(&DOWNLOADS).clear();
     }
 
-    fn download(url: &str, monitor: &dyn Monitor) -> std::io::Result<PathBuf> {
+    fn download(&self, url: &str, monitor: &dyn Monitor) -> std::io::Result<PathBuf> {
         let mut downloads = locked(&DOWNLOADS);
-        if let Some((_, path)) = downloads.iter().find(|(known, _)| known == url) {
+        let key = (url.to_owned(), self.is_confined);
+        if let Some((_, path)) = downloads.iter().find(|(known, _)| *known == key) {
             return Ok(path.to_path_buf());
         }
         let mut file = tempfile::NamedTempFile::with_prefix("twe-download-")?;
         let name = url.split(['?', '#']).next().and_then(|url| url.rsplit('/').next()).unwrap_or(url);
-        Download { url, name, max_bytes: MAX_DOWNLOAD_BYTES }.to(&mut file, monitor)?;
+        let download = Download { url, name, max_bytes: MAX_DOWNLOAD_BYTES };
+        if self.is_confined {
+            download.only_from(is_public, &mut file, monitor)
+        } else {
+            download.to(&mut file, monitor)
+        }?;
         file.flush()?;
         let path = file.path().to_owned();
-        downloads.push((url.into(), file.into_temp_path()));
+        downloads.push((key, file.into_temp_path()));
         Ok(path)
     }
 }
@@ -56,7 +82,10 @@ impl Folder {
 impl Locate for Folder {
     fn locate(&self, src: &str, monitor: &dyn Monitor) -> Result<PathBuf, String> {
         if src.starts_with("http://") || src.starts_with("https://") {
-            return Self::download(src, monitor).map_err(|cause| format!("cannot download {src}: {cause}"));
+            return self.download(src, monitor).map_err(|cause| format!("cannot download {src}: {cause}"));
+        }
+        if self.is_confined {
+            return self.inside(src);
         }
         let path = self.base.join(src);
         if !src.is_empty() && path.exists() {

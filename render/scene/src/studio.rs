@@ -30,12 +30,25 @@ pub struct Studio {
     pub cache: Arc<Cache>,
     pub(crate) speaker: Speaker,
     pub(crate) library: Library,
+    /// Finds the files behind `media:` handles, in place of a script's own [`Locate`].
+    pub media: Option<Box<dyn Locate + Send>>,
+}
+
+struct WithMedia<'a>(&'a Studio, &'a dyn Locate);
+
+impl Locate for WithMedia<'_> {
+    fn locate(&self, src: &str, monitor: &dyn Monitor) -> Result<std::path::PathBuf, String> {
+        match &self.0.media {
+            Some(media) if src.starts_with("media:") => media.locate(src, monitor),
+            _ => self.1.locate(src, monitor),
+        }
+    }
 }
 
 impl Studio {
     pub fn new(home: &Path, use_cache: bool) -> Self {
         let cache = Arc::new(Cache::new(home, use_cache));
-        Self { speaker: Speaker::new(home, cache.clone()), cache, library: Library::default() }
+        Self { speaker: Speaker::new(home, cache.clone()), cache, library: Library::default(), media: None }
     }
 
     /// Parses the script in a file.
@@ -72,6 +85,6 @@ impl Studio {
                 fonts: None,
             });
         }
-        resolve(&script, found, Request { studio: self, locate, options, monitor })
+        resolve(&script, found, Request { studio: self, locate: &WithMedia(self, locate), options, monitor })
     }
 }

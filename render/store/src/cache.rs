@@ -16,7 +16,7 @@ use std::{
 
 use tempfile::{TempDir, TempPath};
 
-use crate::{Digest, Digester, FileError, IoContext};
+use crate::{Digest, Digester, FileError, IoContext, locked};
 
 const CHECKSUM_BYTES: u64 = 16;
 const DEFAULT_LIMIT_MB: u64 = 4096;
@@ -56,6 +56,8 @@ pub struct Cache {
     enabled: bool,
     limit: u64,
     scratch: Mutex<Option<Arc<Scratch>>>,
+    /// While [`Cache::noting`] runs: its shelf, and the keys used there.
+    noted: Mutex<Option<(Shelf, Vec<Digest>)>>,
 }
 
 struct Scratch {
@@ -68,7 +70,19 @@ impl Cache {
     pub fn new(home: &Path, enabled: bool) -> Self {
         let megabytes = std::env::var("TWE_CACHE_MB").ok().and_then(|limit| limit.parse().ok());
         let limit = megabytes.unwrap_or(DEFAULT_LIMIT_MB).saturating_mul(1 << 20);
-        Self { root: home.join("cache"), enabled, limit, scratch: Mutex::default() }
+        Self { root: home.join("cache"), enabled, limit, scratch: Mutex::default(), noted: Mutex::default() }
+    }
+
+    /// Also gives the keys on `shelf` that `work` found or filed.
+    pub fn noting<T>(&self, shelf: Shelf, work: impl FnOnce() -> T) -> (T, Vec<Digest>) {
+        *locked(&self.noted) = Some((shelf, Vec::new()));
+        (work(), locked(&self.noted).take().map(|(_, keys)| keys).unwrap_or_default())
+    }
+
+    fn note(&self, shelf: Shelf, key: Digest) {
+        if let Some((_, keys)) = locked(&self.noted).as_mut().filter(|(watched, _)| *watched == shelf) {
+            keys.push(key);
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -92,6 +106,7 @@ impl Cache {
             fs::remove_file(entry).ok();
             return None;
         }
+        self.note(shelf, key);
         Some(blob)
     }
 
@@ -113,6 +128,7 @@ impl Cache {
             let link = tempfile::Builder::new().make_in(scratch, |path| link_or_copy(&writer.blob.path, path));
             link.and_then(|link| Ok(link.persist(self.entry(shelf, key))?)).writing(&folder)?;
         }
+        self.note(shelf, key);
         Ok(writer.blob)
     }
 

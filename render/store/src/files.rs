@@ -80,6 +80,11 @@ impl PendingFile {
         self.temporary.persist(&self.target).map_err(|failed| failed.error).writing(&self.target)
     }
 
+    /// Gives the file another final name in the same folder.
+    pub fn commit_as(self, target: &Path) -> Result<(), FileError> {
+        Self { target: target.to_owned(), ..self }.commit()
+    }
+
     /// Replaces `target` with `bytes` in one step.
     pub fn write(target: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
         let file = Self::create(target)?;

@@ -9,7 +9,7 @@ mod workers;
 
 pub use cache::{Blob, BlobWriter, Cache, Shelf, Usage};
 pub use digest::{Digest, Digester};
-pub use download::{Download, http_client, root_cause};
+pub use download::{Download, http_client, is_public, root_cause};
 pub use files::{FileError, IoContext, PendingFile, home, read_text};
 pub use progress::{Monitor, Progress, Silent};
 pub use workers::{cores, in_parallel, locked};

@@ -33,7 +33,7 @@ use std::{
 pub use format::Format;
 use job::Job;
 pub use sheet::{contact_sheets, strip};
-pub use stills::{save_picture, still};
+pub use stills::{encode_picture, poster_frame, save_picture, still};
 use twe_media::{Hardware, MediaError, Quality, VideoCodec, VideoSettings};
 use twe_paint::PaintError;
 use twe_scene::Timeline;
@@ -97,6 +97,14 @@ impl Default for Settings {
             encoders: cores.div_ceil(2).clamp(cores.min(2), 12),
             skip_finished: false,
         }
+    }
+}
+
+impl Settings {
+    /// For a quick look: half size, unless a scale has been chosen or the canvas is small already.
+    pub fn draft_of(self, timeline: &Timeline) -> Self {
+        let scale = if self.scale == 1.0 { (540.0 / timeline.canvas().min_side()).min(1.0) } else { self.scale };
+        Self { quality: Quality::Draft, scale, ..self }
     }
 }
 

@@ -17,13 +17,20 @@ use twe_store::{IoContext, PendingFile, cores, in_parallel};
 
 use crate::{Job, Outcome, RenderError, Result, Settings, job::scaled_size, refuse_input};
 
+/// The first scene, once it has settled.
+pub fn poster_frame(timeline: &Timeline) -> u64 {
+    let first = timeline.shown_scenes().next();
+    first.and_then(|scene| timeline.settled_frames(scene).pop()).unwrap_or(timeline.frames.start)
+}
+
 /// One frame, the same picture as in the video.
 pub fn still(timeline: &Timeline, frame: u64, settings: &Settings) -> Result<Bitmap> {
     let (width, height) = scaled_size(timeline, settings.scale, 1)?;
     Ok(settings.backend.open(0)?.painter().still(timeline.at(frame).resized(width, height))?)
 }
 
-fn encode(bitmap: Bitmap, path: &Path) -> Result<Vec<u8>> {
+/// The bytes of a PNG or a JPEG, as `path` ends.
+pub fn encode_picture(bitmap: Bitmap, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let written = match ImageFormat::from_path(path) {
         Ok(ImageFormat::Png) => {
@@ -43,7 +50,7 @@ fn encode(bitmap: Bitmap, path: &Path) -> Result<Vec<u8>> {
 
 /// Writes a PNG or a JPEG, whole or not at all.
 pub fn save_picture(bitmap: Bitmap, path: &Path) -> Result<()> {
-    Ok(PendingFile::write(path, encode(bitmap, path)?)?)
+    Ok(PendingFile::write(path, encode_picture(bitmap, path)?)?)
 }
 
 /// `%04d` in the name takes the number; without one, it goes before the extension.
@@ -72,7 +79,7 @@ pub fn sequence(job: &Job<'_>, outcome: Outcome) -> Result<Outcome> {
             let path = numbered(&outcome.path, frames.start - all.start + files.len() as u64 + 1, outcome.frames);
             refuse_input(job.timeline, &path)?;
             if let Some(pixels) = pixels {
-                bytes = encode(pixels.to_bitmap(), &path)?;
+                bytes = encode_picture(pixels.to_bitmap(), &path)?;
             }
             let file = PendingFile::create(&path)?;
             std::fs::write(file.path(), &bytes).writing(&path)?;

@@ -1,0 +1,141 @@
+//! A run in words: its steps, its results, and the ways to go on.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::anyhow;
+use serde_json::json;
+use twe_flow::{MediaKind, Output, Phase, RunState, StepType};
+use twe_tui::plain;
+use twe_workspace::{RunView, StepView};
+
+use super::Desk;
+use crate::terminal::Failure;
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
+}
+
+fn quoted(path: &Path) -> String {
+    shell_words::quote(&path.to_string_lossy()).into()
+}
+
+/// The last finished video of a run.
+pub fn video(view: &RunView) -> Option<&Output> {
+    let videos = view.steps.iter().zip(&view.flow.steps).filter(|(_, def)| def.kind == StepType::Video);
+    videos.filter_map(|(step, _)| step.output.as_ref()).next_back()
+}
+
+impl Desk<'_> {
+    pub(super) fn file_of(&self, handle: &str) -> PathBuf {
+        self.workspace().media(handle).map(|(_, path)| path).unwrap_or_default()
+    }
+
+    /// Without a path, under its own name in this folder, and never over another file.
+    pub(super) fn save_video(&self, view: &RunView, path: Option<&Path>) -> Result<PathBuf, Failure> {
+        let media = video(view).and_then(|output| output.first(MediaKind::Video));
+        let media = media.ok_or_else(|| anyhow!("run {} has made no video", view.run.id))?;
+        let stem = media.name.trim_end_matches(".mp4");
+        let mut names = (1..)
+            .map(|copy| PathBuf::from(if copy == 1 { format!("{stem}.mp4") } else { format!("{stem}-{copy}.mp4") }));
+        let path = path.map(Path::to_owned).or_else(|| names.find(|name| !name.exists())).unwrap_or_default();
+        super::media::copy_out(self, &media.handle, &path)?;
+        Ok(path)
+    }
+
+    fn result(&self, view: &RunView, at: usize) -> String {
+        let Some(output) = &view.steps[at].output else { return String::new() };
+        let files: String = output
+            .media
+            .iter()
+            .map(|media| format!("\n{}: {}", media.name, self.file_of(&media.handle).display()))
+            .collect();
+        let said = view.flow.steps[at]
+            .turns
+            .iter()
+            .rfind(|_| view.steps[at].phase == Phase::Chatting)
+            .filter(|turn| turn.role == twe_flow::Role::Agent);
+        format!(
+            "\n{}:\n{}",
+            view.flow.steps[at].name(),
+            indented(format!("{}{files}", said.map_or(&output.text, |turn| &turn.text)).trim())
+        )
+    }
+
+    /// What a step would be approved with, which from now on counts as shown.
+    pub(super) fn present(&self, view: &RunView, at: usize) -> Result<String, Failure> {
+        let (step, def) = (&view.steps[at], &view.flow.steps[at]);
+        if self.actor.agent().is_none() {
+            self.workspace().note_shown(view.run.id, &step.id, &step.inputs)?;
+        }
+        // A render is given only its own inputs, and an agent everything before it.
+        let is_given = |it: &StepView| step.given.contains(&it.id) && (def.is_task() || def.inputs.contains(&it.id));
+        let given = (0..view.steps.len()).filter(|at| is_given(&view.steps[*at])).map(|at| self.result(view, at));
+        let prompt =
+            Some(def.whole_prompt()).filter(|it| !it.is_empty()).map(|it| format!("\nIts prompt:\n{}", indented(&it)));
+        Ok(plain(&format!("\n{} waits for your approval.\n{}", def.name(), given.chain(prompt).collect::<String>())))
+    }
+
+    fn ways_on(&self, view: &RunView, at: usize, output: Option<&Path>) -> Result<String, Failure> {
+        let (run, step, name) = (view.run.id, &view.steps[at], view.flow.steps[at].name());
+        let (id, file) =
+            (shell_words::quote(&step.id), quoted(&self.workspace().root().join(&view.run.folder).join(&step.file)));
+        let output = output.map(|path| format!(" -o {}", quoted(path))).unwrap_or_default();
+        let task = step.work.task.unwrap_or_default();
+        let is_first_posted = view.steps.iter().position(|it| it.phase == Phase::Posted) == Some(at);
+        Ok(match step.phase {
+            Phase::Failed => format!(
+                "\n{name} failed:\n{}Mend the cause (the step is {file}), then: twe flow rerun {run} {id}{output}\n",
+                indented(step.error.as_deref().unwrap_or_default())
+            ),
+            Phase::Approval => format!(
+                "{}\nApprove:       twe flow approve {run} {id}{output}\nSend it back:  twe flow reject {run} {id} --note 'WHAT TO CHANGE'\n",
+                self.present(view, at)?
+            ),
+            Phase::Chatting => format!(
+                "{}\nType more at the end of {file} and run it again, or end the chat: twe flow complete {run} {id}\n",
+                self.result(view, at)
+            ),
+            Phase::Posted
+                if is_first_posted && view.run.state != RunState::Failed && !self.host.is_under_way(run)? =>
+            {
+                format!(
+                    "\n{name} is task {task} on the board, and no agent that can take it is set up. Ways to go on:\n  \
+                 Set up an agent:     twe setup, then twe flow run {run}{output}\n  \
+                 Connect one by MCP:  have it run `twe mcp`, and ask it to claim the task\n  \
+                 Answer it yourself:  twe task show {task}, then twe task complete {task} --file ANSWER{output}\n"
+                )
+            }
+            Phase::Done
+                if view.run.state == RunState::Done
+                    && view.flow.steps.iter().all(|it| !it.inputs.contains(&step.id)) =>
+            {
+                self.result(view, at)
+            }
+            _ => String::new(),
+        })
+    }
+
+    /// `saved` is where its video has been copied; `output` is where that should go once there is one.
+    pub(super) fn show(&self, view: &RunView, saved: Option<&Path>, output: Option<&Path>) -> Result<(), Failure> {
+        let mut text = twe_tui::table(view);
+        text.extend(
+            view.run
+                .worktree
+                .as_ref()
+                .map(|it| format!("\nWorktree {}: {}\n", it.path.display(), twe_tui::worktree_line(&it.status()))),
+        );
+        for at in 0..view.steps.len() {
+            text += &self.ways_on(view, at, output)?;
+        }
+        text.extend(saved.map(|path| format!("\n{}", path.display())));
+        let mut json =
+            json!({ "ok": !matches!(view.run.state, RunState::Failed), "id": view.run.id, "state": view.run.state });
+        json.as_object_mut()
+            .into_iter()
+            .for_each(|fields| fields.extend(json!(view).as_object().cloned().unwrap_or_default()));
+        json["worktree"] = json!(view.run.worktree.as_ref().and_then(|it| it.status().ok()));
+        (json["output"], json["caption"]) =
+            (json!(saved.map(Path::to_string_lossy)), json!(video(view).map(|it| &it.text)));
+        self.terminal.result(plain(&text).trim_end(), json)
+    }
+}

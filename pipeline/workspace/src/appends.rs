@@ -1,0 +1,50 @@
+//! Replies on their way into steps' files: committed first, then appended in a way that a restart can repeat.
+
+use std::{fs, io::Write, path::Path};
+
+use serde::Deserialize;
+use twe_flow::Reply;
+use twe_store::{FileError, IoContext, PendingFile, read_text};
+
+use crate::{Result, database::Tx, live::Live, local_time, now};
+
+#[derive(Deserialize)]
+struct Append {
+    id: i64,
+    file: String,
+    block: String,
+}
+
+/// Only appends, so an edit that was saved meanwhile stays. `more` starts with two line ends.
+pub fn append_text(path: &Path, more: &str) -> Result<(), FileError> {
+    let bytes = fs::read(path).reading(path)?;
+    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+        return PendingFile::write(path, read_text(path)? + more);
+    }
+    let more = &more[bytes.iter().rev().take(2).take_while(|byte| **byte == b'\n').count()..];
+    fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(more.as_bytes())).writing(path)
+}
+
+impl Tx<'_> {
+    /// Queues a reply for the end of a step's file.
+    pub fn append(&self, live: &Live, step: usize, answers: &str, heading: &str, text: &str) -> Result<()> {
+        let heading = format!("{heading} ({})", local_time(now()));
+        let block = Reply { id: live.run.step(step).attempt, answers, heading: &heading, text }.block();
+        let file = self.workspace.stored_path(&live.folder.join(&live.files[step]));
+        self.run("INSERT INTO appends (file, block) VALUES (?, ?)", [file, block]).map(drop)
+    }
+
+    pub fn flush_appends(&self) -> Result<()> {
+        for Append { id, file, block } in self.all("SELECT * FROM appends ORDER BY id", [])? {
+            let path = self.workspace.root().join(file);
+            match read_text(&path)
+                .and_then(|text| if Reply::is_in(&block, &text) { Ok(()) } else { append_text(&path, &block) })
+            {
+                // Tried again later, unless the file is gone. The result is safe in the database.
+                Err(error) if path.exists() => tracing::warn!(%error, "a reply is not in its file yet"),
+                _ => _ = self.run("DELETE FROM appends WHERE id = ?", [id])?,
+            }
+        }
+        Ok(())
+    }
+}
