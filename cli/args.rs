@@ -46,6 +46,8 @@ pub enum Command {
     },
     /// Search the names of the line icons and the emoji.
     Icons { words: Vec<String> },
+    /// Draw a sheet of the looks, moods and gestures that characters can have.
+    Cast(crate::cast::Args),
     /// List voices, download them, or write a sample.
     Voices(Voices),
     /// Show or clear the cache.

@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+mod cast;
 mod check;
 mod guide;
 mod machine;
@@ -42,6 +43,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<(), Failure> {
             terminal.result(text.trim_end(), serde_json::json!({ "text": text }))
         }
         Command::Icons { words } => guide::icons(&words, terminal),
+        Command::Cast(args) => cast::run(&args, terminal),
         Command::Voices(args) => voices::run(&args, terminal),
         Command::Cache { action } => machine::cache(action, terminal),
         Command::Doctor => machine::doctor(terminal),

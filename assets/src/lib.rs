@@ -1,4 +1,4 @@
-//! Fonts, icons and themes, embedded so that an installed binary needs no checkout.
+//! Fonts, icons, themes, the cast and its sets, embedded so that an installed binary needs no checkout.
 
 macro_rules! fonts {
     ($($name:literal),* $(,)?) => { &[$(include_bytes!(concat!("../fonts/", $name, ".ttf"))),*] };
@@ -7,6 +7,21 @@ macro_rules! fonts {
 macro_rules! themes {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../themes/", $name, ".json")))),*] };
 }
+
+macro_rules! files {
+    ($folder:literal: $($name:literal),*) => { &[$(($name, include_str!(concat!("../", $folder, "/", $name)))),*] };
+}
+
+/// The characters' drawings and poses, by file name.
+pub static CAST: &[(&str, &str)] = files!["cast":
+    "accessories.xml", "clothes.xml", "hair.xml", "heads.xml",
+    "arms.json", "colours.json", "gestures.json", "hands.json", "looks.json", "moods.json", "mouths.json"
+];
+
+/// The sets, by file name.
+pub static SETS: &[(&str, &str)] = files!["sets":
+    "classroom.svg", "kitchen.svg", "living-room.svg", "office.svg", "park.svg", "space.svg", "stage.svg", "street.svg"
+];
 
 /// The font of a contact sheet's timecodes.
 pub static DIGITS: &[u8] = include_bytes!("../fonts/SpaceGrotesk-Regular.ttf");

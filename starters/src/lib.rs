@@ -28,4 +28,6 @@ pub static STARTERS: &[Starter] = &[
     ),
     starter!("short", "A vertical short with pop captions and sound effects", "short.json"),
     starter!("talk", "A talk written in Markdown", "talk.md"),
+    starter!("skit", "A cartoon with three characters, props and speech bubbles", "skit.json"),
+    starter!("dialogue", "A vertical cartoon, written as lines of dialogue in Markdown", "dialogue.md"),
 ];

@@ -4,6 +4,7 @@
 //! few frames, very small.
 
 mod contrast;
+mod faces;
 mod flashing;
 mod layers;
 mod pacing;
@@ -24,13 +25,14 @@ pub fn check(timeline: &Timeline) -> Result<Vec<Diagnostic>, PaintError> {
     let mut report = Report { timeline, found: timeline.warnings.clone() };
     let (mut text, mut layers) = (text::Watch::default(), layers::Watch::default());
     let (mut pacing, mut flashing) = (pacing::Watch::default(), flashing::Watch::default());
-    let mut before = Sight::default();
+    let (mut faces, mut before) = (faces::Watch::default(), Sight::default());
     for first in timeline.frames.clone().step_by(BATCH as usize) {
         let frames = first..(first + BATCH).min(timeline.frames.end);
         let sights: Vec<_> = frames.into_par_iter().map(|frame| Sight::of(timeline, frame)).collect();
         for sight in sights {
             text.see(&sight, &before, &mut report);
             layers.see(&sight, &mut report);
+            faces.see(&sight, &mut report);
             pacing.see(&sight, &before, &mut report);
             flashing.see(&sight, &before, timeline);
             before = sight;

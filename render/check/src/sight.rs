@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
 use twe_display::{Art, Blend, Lettering, Node, Tag, is_upright, scale_of};
-use twe_scene::Timeline;
+use twe_scene::{Face, Timeline};
 use twe_store::{Digest, Digester};
 
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Sight {
     pub things: Vec<Thing>,
     /// Changes when something that fills much of the canvas does.
     pub large: Digest,
+    pub faces: Vec<Face>,
+    pub captions: Vec<Rect>,
 }
 
 /// What is true of everything inside a group.
@@ -84,7 +86,8 @@ impl Sight {
         };
         let mut walk = Walk { timeline, things: Vec::new(), large: Digester::new() };
         walk.node(&list.root, state);
-        Self { frame, digest: list.digest(), large: walk.large.finish(), things: walk.things }
+        let (faces, captions) = (timeline.faces_at(frame), timeline.captions_at(frame));
+        Self { frame, digest: list.digest(), large: walk.large.finish(), things: walk.things, faces, captions }
     }
 
     /// The solid things in front of the thing at `index`.
@@ -157,7 +160,7 @@ impl Walk<'_> {
         };
         let Some(bounds) = node.bounds(state.transform).map(|bounds| bounds.intersect(state.clip)) else { return };
         let canvas = self.timeline.canvas().to_rect();
-        if text.is_none() && bounds.intersect(canvas).area() > canvas.area() * 0.2 {
+        if text.is_none() && !state.is_changing && bounds.intersect(canvas).area() > canvas.area() * 0.2 {
             self.large.with(identity).floats([state.opacity]);
         }
         let hides = state.opacity > 0.85 && !state.is_altered && !state.is_decoration && is_upright(state.transform);

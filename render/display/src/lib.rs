@@ -171,7 +171,7 @@ pub enum Tag {
     },
     /// A part of a layer that is still on its way in or out.
     InFlight,
-    /// Text that is rewritten from frame to frame, as a counter's is.
+    /// Redrawn from frame to frame, as a counter's text and a character are.
     Changing,
     /// Seen through a camera that has moved in, so the canvas's edge cuts it on purpose.
     CloseUp,

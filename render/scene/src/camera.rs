@@ -8,6 +8,7 @@ use crate::{
     clock::Clock,
     curve::Curve,
     layers::{Landmark, landmark},
+    skit::Skit,
 };
 
 /// The centre, the logarithm of the zoom (so that a zoom keeps its pace) and the angle.
@@ -17,11 +18,22 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// Follows a skit's beats.
+    pub fn directed(shots: &[twe_cast::Shot], canvas: Size) -> Option<Self> {
+        let view = |shot: &twe_cast::Shot| [shot.centre.x, shot.centre.y, shot.zoom.ln(), 0.0];
+        let keys = shots.windows(2).flat_map(|pair| {
+            let (from, to) = (&pair[0], &pair[1]);
+            [(Some(to.start), view(from), Easing::Linear), (Some(to.start + to.takes), view(to), Easing::IN_OUT)]
+        });
+        Some(Self { curve: Curve::new(keys.collect(), &(0.0..0.0))?, canvas })
+    }
+
     pub fn new(
         keys: &Keys,
         clock: &Clock,
         life: f64,
         landmarks: &[Landmark],
+        skit: Option<&Skit>,
         builder: &mut Builder<'_>,
     ) -> Option<Self> {
         let canvas = builder.canvas;
@@ -38,7 +50,14 @@ impl Camera {
         };
         let key = |shot: &Shot| {
             let time = shot.time.as_ref().and_then(|time| builder.accept(clock.seconds(time)));
-            let found = shot.on.as_ref().map(|id| landmark(landmarks, id, &shot.at.key("on")));
+            let found = shot.on.as_ref().map(|id| {
+                let character = || skit?.landmark(id, time.unwrap_or(0.0));
+                landmark(landmarks, id, &shot.at.key("on")).or_else(|error| {
+                    let ids = skit.into_iter().flat_map(Skit::ids);
+                    let near = twe_script::nearest(id, ids).map(|near| format!("did you mean `{near}`?"));
+                    character().ok_or_else(|| Box::new(twe_script::Diagnostic { hint: near.or(error.hint), ..*error }))
+                })
+            });
             let subject = found.and_then(|found| builder.accept(found));
             let fitted = subject.map_or(1.0, |it| {
                 (0.8 * canvas.width / it.width()).min(0.62 * canvas.height / it.height()).clamp(1.0, 2.5)

@@ -1,12 +1,16 @@
 //! Speech, and the lengths of scenes that follow from it.
 
+use std::ops::Range;
+
 use twe_media::SoundReader;
-use twe_script::{Beat, Code, Kind, Layer, Place, Script, SoundChoice, Time, Trim, same_name};
-use twe_speech::{Engine, Line, Utterance, Voice};
+use twe_script::{Beat, Code, Kind, Layer, Place, Script, SoundChoice, Time, Trim};
+use twe_speech::{Line, Utterance};
 
 use crate::{
     builder::{Builder, media_file},
     clock::{Clock, SpokenWord},
+    skit::Troupe,
+    voices::voices,
 };
 
 /// Seconds before a scene's first spoken line, between lines, and after the last.
@@ -15,10 +19,6 @@ const GAP: f64 = 0.28;
 const TAIL: f64 = 0.6;
 /// Characters that a viewer reads in a second.
 const READING_SPEED: f64 = 15.0;
-
-/// Voices for speakers whose script names none: a model, and a pitch.
-const STOCK_VOICES: [(&str, f64); 6] =
-    [("john", 1.0), ("ljspeech", 1.1), ("john", 1.22), ("ljspeech", 0.88), ("john", 0.86), ("ljspeech", 1.3)];
 
 /// A line and its place in time.
 #[derive(Clone)]
@@ -51,6 +51,8 @@ impl Said {
 pub struct Beats {
     pub lines: Vec<Said>,
     pub sounds: Vec<(f64, SoundChoice, f64)>,
+    /// For each beat, its time and the index of its line.
+    pub times: Vec<(Range<f64>, Option<usize>)>,
     /// Its `end` is where the last beat's is, until the scene has a length.
     pub clock: Clock,
 }
@@ -63,46 +65,9 @@ pub struct Speech {
     pub fresh: usize,
 }
 
-fn voice(keys: Option<&twe_script::Voice>, default: Voice, builder: &mut Builder<'_>) -> Voice {
-    let Some(keys) = keys else { return default };
-    for (key, value) in [("speed", *keys.speed), ("pitch", *keys.pitch)].into_iter().filter(|(_, value)| *value < 0.5) {
-        builder.report::<()>(keys.at.key(key).error(Code::BadValue, format!("{value} is too small: the least is 0.5")));
-    }
-    let named = keys.name.as_ref().and_then(|name| match Engine::parse(name, |src| builder.locate(src)) {
-        Ok(engine) => Some(Voice { engine, ..Voice::default() }),
-        Err(error) => builder.report(twe_script::Diagnostic {
-            hint: error.hint,
-            ..keys.at.key("name").error(Code::Voice, error.message)
-        }),
-    });
-    let base = named.unwrap_or(default);
-    Voice { speed: base.speed * *keys.speed, pitch: (base.pitch * *keys.pitch).clamp(0.5, 2.0), ..base }
-}
-
-/// The narrator's voice, and each speaker's.
-fn voices(script: &Script, builder: &mut Builder<'_>) -> (Voice, Vec<Voice>) {
-    let narrator = voice(script.voice.as_ref(), Voice::default(), builder);
-    let speaker = |(index, (_, speaker)): (usize, &(String, twe_script::Speaker))| {
-        let (name, pitch) = STOCK_VOICES[index % STOCK_VOICES.len()];
-        // The stock voices are English, so in another language, or offline, the narrator's is varied instead.
-        let stock = Engine::parse(name, |_| Err(String::new()))
-            .ok()
-            .filter(|_| matches!(&narrator.engine, Engine::Piper { name, .. } if name.starts_with("en_")));
-        let default = match (stock, &narrator.engine) {
-            (Some(engine), _) => Voice { engine, speed: 1.0, pitch },
-            (None, Engine::Endpoint { .. }) => narrator.clone(),
-            (None, _) => Voice { pitch: [0.8, 1.25, 0.68, 1.5, 0.9, 1.12][index % 6], ..narrator.clone() },
-        };
-        voice(speaker.voice.as_ref(), default, builder)
-    };
-    let cast = script.cast.iter().flat_map(|cast| &cast.0).enumerate().map(speaker).collect();
-    (narrator, cast)
-}
-
 /// Speaks every line of the script, and puts each scene's beats in order.
-pub fn speak(script: &Script, builder: &mut Builder<'_>) -> Speech {
-    let (narrator, cast_voices) = voices(script, builder);
-    let ids: Vec<_> = script.cast.iter().flat_map(|cast| &cast.0).map(|(id, _)| id.as_str()).collect();
+pub fn speak(script: &Script, troupe: &Troupe<'_>, builder: &mut Builder<'_>) -> Speech {
+    let (narrator, cast_voices) = voices(script, troupe, builder);
     let beats = || script.scenes.0.iter().flat_map(|scene| &scene.say).flat_map(|say| &say.0);
     let recording = |src: &str, place: &Place, trim: Trim, builder: &mut Builder<'_>| {
         Some(((*builder.open(src, place, media_file)?).clone(), trim))
@@ -110,16 +75,7 @@ pub fn speak(script: &Script, builder: &mut Builder<'_>) -> Speech {
 
     let mut wanted: Vec<Option<(Line, Option<usize>, Place)>> = Vec::new();
     for beat in beats() {
-        let speaker = beat.who.as_ref().and_then(|who| {
-            ids.iter().position(|id| same_name(id, who)).or_else(|| {
-                let error = beat
-                    .at
-                    .key("who")
-                    .error(Code::UnknownName, format!("`{who}` is not in `cast`"))
-                    .hint("add them to `cast`");
-                builder.report(error.suggest(who, ids.iter().copied()))
-            })
-        });
+        let speaker = beat.who.as_ref().and_then(|who| troupe.find(who, &beat.at.key("who"), builder));
         let recording = beat.audio.as_ref().and_then(|src| recording(src, &beat.at.key("audio"), beat.trim, builder));
         let text = beat.text.as_ref().map(|text| text.text.trim().to_owned()).unwrap_or_default();
         let is_line = recording.is_some() || !text.is_empty() || beat.spoken.is_some();
@@ -202,13 +158,17 @@ fn order(beats: Vec<(&Beat, Option<Said>)>, duration: Option<f64>, builder: &mut
     let length = |index: usize| {
         let (beat, said) = &beats[index];
         let spoken = said.as_ref().map_or(0.0, |said| said.utterance.duration + gaps[index]);
-        spoken.max(beat.pause.map_or(0.0, |pause| pause.0)).max(sounds[index].unwrap_or(0.0))
+        spoken
+            .max(beat.pause.map_or(0.0, |pause| pause.0))
+            .max(sounds[index].unwrap_or(0.0))
+            .max(twe_cast::acting_time(beat))
     };
     let lengths: Vec<_> = (0..beats.len()).map(length).collect();
     let spare = duration.map_or(LEAD, |duration| (duration - lengths.iter().sum::<f64>()).clamp(0.0, LEAD));
     let (mut time, mut ordered) = (if is_voiced(0) { spare } else { 0.0 }, Beats::default());
     for (index, (beat, said)) in beats.into_iter().enumerate() {
         ordered.clock.beats.push((beat.at.index(), time));
+        ordered.times.push((time..time + lengths[index], said.is_some().then_some(ordered.lines.len())));
         ordered.lines.extend(said.map(|said| Said { start: time, ..said }));
         ordered.sounds.extend(beat.sound.clone().zip(sounds[index]).map(|(sound, length)| (time, sound, length)));
         time += lengths[index];

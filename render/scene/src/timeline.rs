@@ -2,13 +2,22 @@
 
 use std::{ops::Range, path::PathBuf};
 
-use kurbo::Size;
+use kurbo::{Affine, Rect, Size};
 use peniko::Color;
+use twe_cast::Scenery;
 use twe_display::{Art, DisplayList, Node, Tag};
 use twe_script::{Code, Cue, Diagnostic, Fps, Layer, LayerType, Place};
 use twe_sound::Mix;
 
-use crate::{SpokenWord, camera::Camera, captions::Page, element::Element, schedule::Said, transition::Transition};
+use crate::{
+    Face, SpokenWord,
+    camera::Camera,
+    captions::{Page, Placing},
+    element::Element,
+    schedule::Said,
+    skit::Skit,
+    transition::Transition,
+};
 
 pub struct Timeline {
     pub title: Option<String>,
@@ -45,7 +54,16 @@ pub struct Scene {
     pub words: Vec<SpokenWord>,
     pub(crate) transition: Option<Transition>,
     pub(crate) camera: Option<Camera>,
+    /// The camera follows the characters, and the layers stay where they are on the canvas.
+    pub(crate) is_directed: bool,
+    /// Speech bubbles may leave their place to be above their speakers.
+    pub(crate) has_bubbles: bool,
     pub(crate) backdrop: Node,
+    /// With its place on the canvas.
+    pub(crate) set: Option<(&'static Scenery, Affine)>,
+    /// Behind the layers that flow on a set.
+    pub(crate) board: Option<Node>,
+    pub(crate) skit: Option<Skit>,
     pub(crate) background: Vec<Element>,
     pub(crate) layers: Vec<Element>,
     pub(crate) front: Vec<Element>,
@@ -83,11 +101,11 @@ fn drawn(elements: &[Element], time: f64) -> Node {
     nodes.into()
 }
 
-fn showing(pages: &[Page], time: f64) -> impl Iterator<Item = Node> {
+fn showing(pages: &[Page], time: f64) -> impl Iterator<Item = (&Page, f64)> {
     // Files write times to the millisecond, so a cue may start a little after its frame.
     let time = time + 0.0005;
     let begun = &pages[..pages.partition_point(|page| page.time.start <= time)];
-    begun.iter().filter(move |page| time < page.time.end).map(move |page| page.draw(time).tagged(Tag::Captions))
+    begun.iter().filter(move |page| time < page.time.end).map(move |page| (page, time))
 }
 
 impl Scene {
@@ -96,13 +114,27 @@ impl Scene {
         self.id.clone().unwrap_or_else(|| self.number.to_string())
     }
 
-    fn draw(&self, time: f64) -> Node {
-        let mut world = Node::from(vec![drawn(&self.background, time), drawn(&self.layers, time)]);
-        if let Some(camera) = &self.camera {
-            world = world.transformed(camera.at(time, !self.background.is_empty()));
-            world = if camera.is_close(time) { world.tagged(Tag::CloseUp) } else { world };
-        }
-        vec![self.backdrop.clone().tagged(Tag::Decoration), world, drawn(&self.front, time)].into()
+    fn view(&self, time: f64) -> Affine {
+        let has_edges = !self.background.is_empty() || self.set.is_some() || self.is_directed;
+        self.camera.as_ref().map_or(Affine::IDENTITY, |camera| camera.at(time, has_edges))
+    }
+
+    fn draw(&self, time: f64, canvas: Size) -> Node {
+        let (view, is_close) = (self.view(time), self.camera.as_ref().is_some_and(|camera| camera.is_close(time)));
+        let seen =
+            |node: Node| if is_close { node.transformed(view).tagged(Tag::CloseUp) } else { node.transformed(view) };
+        let (far, near) = self.set.map(|(scenery, placement)| scenery.draw(placement, view)).unzip();
+        let layers = Node::from(self.board.iter().cloned().chain([drawn(&self.layers, time)]).collect::<Vec<_>>());
+        let nodes = [
+            Some(self.backdrop.clone().tagged(Tag::Decoration)),
+            Some(seen(drawn(&self.background, time))),
+            far,
+            Some(if self.is_directed { layers } else { seen(layers) }),
+            self.skit.as_ref().map(|skit| seen(skit.draw(time, view.inverse().transform_rect_bbox(canvas.to_rect())))),
+            near.filter(|_| self.board.is_none()),
+            Some(drawn(&self.front, time)),
+        ];
+        nodes.into_iter().flatten().collect::<Vec<_>>().into()
     }
 }
 
@@ -144,20 +176,46 @@ impl Timeline {
     pub fn at(&self, frame: u64) -> DisplayList {
         let scene = self.scene_at(frame);
         let (local, time) = (self.fps.time(frame - scene.frames.start), self.fps.time(frame));
-        let mut picture = scene.draw(local);
+        let mut picture = scene.draw(local, self.canvas());
         if let Some(transition) = scene.transition.as_ref().filter(|it| it.is_under_way(local)) {
             let before = scene.number.checked_sub(2).map(|index| &self.scenes[index]);
             let old = before.map_or_else(
                 || Art::filled(&self.canvas().to_rect(), Color::BLACK).into(),
-                |old| old.draw(self.fps.time(frame - old.frames.start)),
+                |old| old.draw(self.fps.time(frame - old.frames.start), self.canvas()),
             );
             picture = transition.draw(old, picture, local, self.canvas()).tagged(Tag::InFlight);
         }
-        let nodes = [picture, drawn(&self.overlay, time)]
-            .into_iter()
-            .chain(showing(&scene.pages, local))
-            .chain(showing(&self.pages, time));
+        let captions =
+            self.pages_at(frame).map(|(page, time, placing)| page.draw(time, &placing).tagged(Tag::Captions));
+        let nodes = [picture, drawn(&self.overlay, time)].into_iter().chain(captions);
         DisplayList { width: self.width, height: self.height, root: nodes.collect::<Vec<_>>().into() }
+    }
+
+    /// The pages that show, each with the time on its own clock.
+    fn pages_at(&self, frame: u64) -> impl Iterator<Item = (&Page, f64, Placing)> {
+        let scene = self.scene_at(frame);
+        let (local, skit) =
+            (self.fps.time(frame - scene.frames.start), scene.skit.as_ref().filter(|_| scene.has_bubbles));
+        showing(&scene.pages, local).chain(showing(&self.pages, self.fps.time(frame))).filter_map(
+            move |(page, time)| {
+                let anchor = skit.zip(page.speaker).and_then(|(skit, who)| skit.anchor(who, local, scene.view(local)));
+                Some((page, time, page.placing(anchor, time, self.canvas())?))
+            },
+        )
+    }
+
+    /// The boxes of the captions that a frame shows.
+    pub fn captions_at(&self, frame: u64) -> Vec<Rect> {
+        self.pages_at(frame).map(|(page, _, placing)| page.area() + placing.shift).collect()
+    }
+
+    /// The faces of those on stage at a frame.
+    pub fn faces_at(&self, frame: u64) -> Vec<Face> {
+        let scene = self.scene_at(frame);
+        let time = self.fps.time(frame - scene.frames.start);
+        let speaker =
+            scene.lines.iter().find(|line| (line.start..line.end()).contains(&time)).and_then(|line| line.speaker);
+        scene.skit.as_ref().map_or(Vec::new(), |skit| skit.faces(time, scene.view(time), speaker))
     }
 
     /// The frames that show a scene at rest: just before anything in it leaves, and when all has arrived.
@@ -173,7 +231,9 @@ impl Timeline {
         // Of the frames after the last arrival, one with the last caption on it.
         let captioned =
             scene.pages.last().map_or(self.fps.time(length) / 2.0, |page| (page.time.start + page.time.end) / 2.0);
-        let arrivals = scene.camera.iter().flat_map(Camera::arrivals).filter(|time| *time < self.fps.time(length - 1));
+        let shots = scene.camera.iter().filter(|_| !scene.is_directed).flat_map(Camera::arrivals);
+        let beats = scene.skit.iter().filter(|_| scene.has_bubbles).flat_map(|skit| skit.moments.iter().copied());
+        let arrivals = shots.chain(beats).filter(|time| *time < self.fps.time(length - 1));
         let exits = leaving.iter().filter(|time| **time < self.fps.time(length - 1)).map(|time| time - 1.0 / rate);
         let first_exit_after =
             leaving.iter().copied().filter(|time| *time > rests).fold(f64::MAX, f64::min) - 1.0 / rate;

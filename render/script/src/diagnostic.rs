@@ -103,6 +103,8 @@ keywords! {
         Covered = "covered",
         /// The captions lie on text.
         UnderCaptions = "under-captions",
+        /// The face of a character who speaks is cut by the canvas's edge, or the captions lie on a face.
+        FaceHidden = "face-hidden",
         /// Text is under 2% of the canvas's shorter side.
         TooSmall = "too-small",
         /// Text has a contrast under 3:1 with the pixels behind it.

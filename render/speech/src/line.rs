@@ -10,7 +10,7 @@ use twe_store::{Blob, Digest, Digester};
 use crate::Voice;
 
 /// Raise it when the same line would come out differently.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// One thing to say.
 #[derive(Debug, Clone)]
@@ -65,6 +65,8 @@ pub struct Utterance {
     /// One for each of [`written_words`].
     pub words: Vec<Word>,
     pub phonemes: Vec<Phoneme>,
+    /// Decibels under full scale, for each [`Self::LEVEL_STEP`] of the sound.
+    pub levels: Vec<u8>,
     /// `None` in an estimate.
     #[serde(skip)]
     pub sound: Option<Sound>,
@@ -79,6 +81,8 @@ pub struct Sound {
 }
 
 impl Utterance {
+    /// Seconds.
+    pub const LEVEL_STEP: f64 = 0.01;
     /// Likely times and no sound, so that a script with errors can be checked further without a voice.
     pub fn estimate(text: &str) -> Self {
         const SECONDS_PER_BYTE: f64 = 0.05;

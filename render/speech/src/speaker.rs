@@ -101,7 +101,7 @@ impl Speaker {
                 (store(&wav(&recital).map_err(SpeechError::new)?)?, Some(recital))
             }
         };
-        let (heard, loudness) = listen(&sound, recital.is_none())?;
+        let (heard, loudness, levels) = listen(&sound, recital.is_none())?;
         let recital = match recital {
             Some(recital) => recital,
             None if words.is_empty() => heard,
@@ -130,6 +130,7 @@ impl Speaker {
                 .iter()
                 .map(|it| crate::Phoneme { start: exact(it.start), end: exact(it.end), ..*it })
                 .collect(),
+            levels,
             sound: Some(sound),
         };
         self.cache.put_bytes(Shelf::Speech, line.key(), &serde_json::to_vec(&utterance).map_err(SpeechError::new)?)?;
@@ -196,13 +197,21 @@ fn wav(recital: &Recital) -> hound::Result<Vec<u8>> {
     Ok(bytes.into_inner())
 }
 
-/// A sound's loudness as the mix will play it and, if `keep`, its samples at a third of the rate.
-fn listen(sound: &Sound, keep: bool) -> Result<(Recital, f64)> {
+/// Decibels under full scale.
+fn level(samples: &[[f32; 2]]) -> u8 {
+    let power = samples.as_flattened().iter().map(|it| it * it).sum::<f32>() / (2 * samples.len()) as f32;
+    (-10.0 * power.max(1e-10).log10()).round() as u8
+}
+
+/// A sound's samples at a third of the rate if `keep`, its loudness as the mix will play it, and its levels.
+fn listen(sound: &Sound, keep: bool) -> Result<(Recital, f64, Vec<u8>)> {
     let mut reader = SoundReader::open(&sound.file.path, None, sound.trim.start)?;
     let mut meter = ebur128::EbuR128::new(2, RATE, ebur128::Mode::I).map_err(SpeechError::new)?;
     let mut left = sound.trim.end.map_or(usize::MAX, |end| ((end - sound.trim.start) * f64::from(RATE)) as usize);
     let (mut heard, mut block, mut total) = (Recital { rate: RATE / 3, ..Recital::default() }, vec![[0.0; 2]; 4800], 0);
+    let mut levels = Vec::new();
     while let count @ 1.. = reader.read(&mut block[..left.min(4800)])? {
+        levels.extend(block[..count].chunks((f64::from(RATE) * Utterance::LEVEL_STEP) as usize).map(level));
         meter.add_frames_f32(block[..count].as_flattened()).map_err(SpeechError::new)?;
         heard
             .samples
@@ -211,5 +220,5 @@ fn listen(sound: &Sound, keep: bool) -> Result<(Recital, f64)> {
     }
     // The meter needs 0.4 s before it gives a reading.
     meter.add_frames_f32(&vec![0.0; 2 * (RATE as usize / 2).saturating_sub(total)]).map_err(SpeechError::new)?;
-    Ok((heard, meter.loudness_global().map_err(SpeechError::new)?))
+    Ok((heard, meter.loudness_global().map_err(SpeechError::new)?, levels))
 }

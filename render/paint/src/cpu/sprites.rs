@@ -50,7 +50,9 @@ impl Sprites {
     fn blank(spare: &mut Vec<(Vec<u8>, u8)>, width: u32, height: u32) -> Bitmap {
         let length = width as usize * height as usize * 4;
         let fitting = spare.iter().position(|(buffer, _)| (length..=length * 2).contains(&buffer.capacity()));
-        let Some((mut data, _)) = fitting.map(|index| spare.swap_remove(index)) else { return Bitmap::new(width, height) };
+        let Some((mut data, _)) = fitting.map(|index| spare.swap_remove(index)) else {
+            return Bitmap::new(width, height);
+        };
         data.resize(length, 0);
         Bitmap { width, height, data }
     }

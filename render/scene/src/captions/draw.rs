@@ -5,16 +5,17 @@ use twe_display::{Art, Node, Tag};
 use twe_script::{CaptionStyle, Easing};
 use twe_text::Look;
 
-use super::Page;
+use super::{Page, Placing};
 use crate::{curve::progress, element::drop_shadow, motion::about};
 
 impl Page {
-    pub fn draw(&self, time: f64) -> Node {
+    pub fn draw(&self, time: f64, placing: &Placing) -> Node {
         let (block, em) = (&self.block, self.block.font_size);
         let current = self.words.iter().rfind(|(_, said)| said.start <= time + 1e-6);
         let lit = |bytes| Look { coloured: vec![(bytes, self.highlight.into())], ..self.look.clone() };
         let plain = || Node::from(block.art(&block.all(), &self.look));
         let text: Node = match (self.style, current) {
+            (CaptionStyle::Bubble, _) => return self.in_bubble(plain().moved(self.corner.to_vec2()), placing, time),
             (CaptionStyle::Plain | CaptionStyle::Box, _) | (_, None) => plain(),
             (CaptionStyle::Highlight, Some((bytes, _))) => block.art(&block.all(), &lit(bytes.clone())).into(),
             (CaptionStyle::Karaoke, Some((bytes, said))) => {

@@ -1,5 +1,6 @@
 //! Captions: cues become pages of at most two rows, drawn in one of the caption styles.
 
+mod bubble;
 mod draw;
 mod paging;
 
@@ -10,6 +11,7 @@ use peniko::Color;
 use twe_script::{CaptionPosition, CaptionStyle, Cue, CueWord, Markup, Place, Role, TextStyle, TextTransform};
 use twe_text::{Align, Block, Look};
 
+pub use self::bubble::Placing;
 use crate::{
     builder::Builder,
     curve::Lerp,
@@ -24,13 +26,15 @@ const LINGER: f64 = 0.45;
 /// The words that show at one time.
 pub struct Page {
     pub time: Range<f64>,
+    /// In the script's cast.
+    pub speaker: Option<usize>,
     block: Block,
     corner: Point,
     /// Each word's bytes, and when it is said.
     words: Vec<(Range<usize>, Range<f64>)>,
     style: CaptionStyle,
     look: Look,
-    /// Of the current word.
+    /// Of the current word, or of a bubble's edge.
     highlight: Color,
     panel: Option<Color>,
     shadows: Vec<Shadow>,
@@ -41,6 +45,7 @@ pub struct Passage {
     pub cue: Cue,
     pub place: Place,
     pub colour: Option<Color>,
+    pub speaker: Option<usize>,
     /// It comes from a file, whose author has chosen its breaks and its end.
     pub is_authored: bool,
 }
@@ -101,10 +106,17 @@ pub struct Captioner<'a> {
     kind: Type,
     theme: &'a Theme,
     canvas: Size,
+    position: CaptionPosition,
 }
 
 impl<'a> Captioner<'a> {
-    pub fn new(keys: Option<&'a twe_script::Captions>, theme: &'a Theme, builder: &mut Builder<'_>) -> Self {
+    /// `is_skit` says that the room above the characters is free for bubbles.
+    pub fn new(
+        keys: Option<&'a twe_script::Captions>,
+        theme: &'a Theme,
+        is_skit: bool,
+        builder: &mut Builder<'_>,
+    ) -> Self {
         let (style, canvas) = (keys.and_then(|keys| keys.style).unwrap_or(theme.file.captions), builder.canvas);
         let is_tall = canvas.height > canvas.width * 1.1;
         let mut kind = Type::themed(
@@ -116,7 +128,7 @@ impl<'a> Captioner<'a> {
             kind.size *= if is_tall { 1.0 } else { 0.82 };
             (kind.style.letter_spacing, kind.style.line_height) = (0.01, 1.28);
         } else {
-            kind.size = builder.unit() * if is_tall { 58.0 } else { 47.0 };
+            kind.size = builder.unit() * if is_tall || style == CaptionStyle::Bubble { 58.0 } else { 47.0 };
             (kind.style.weight, kind.style.line_height) =
                 (if style == CaptionStyle::Box { 600.0 } else { 700.0 }, 1.25);
         }
@@ -126,7 +138,11 @@ impl<'a> Captioner<'a> {
         } else {
             theme.inks.ground
         };
-        kind.fill = if theme.on_picture || matches!(style, CaptionStyle::Pop | CaptionStyle::Box) {
+        let is_bubble = style == CaptionStyle::Bubble;
+        kind.fill = if is_bubble {
+            let panel = keys.and_then(|keys| keys.background).map_or(Color::WHITE, |it| theme.colour(it));
+            readable(Color::from_rgb8(0x26, 0x22, 0x38), &[panel], 7.0)
+        } else if theme.on_picture || matches!(style, CaptionStyle::Pop | CaptionStyle::Box) {
             Color::WHITE
         } else {
             theme.inks.text
@@ -134,7 +150,7 @@ impl<'a> Captioner<'a> {
         .into();
         let reach = keys.and_then(|keys| keys.keys.font_size).map_or(kind.size, |size| *size)
             * if theme.on_picture { 0.065 } else { 0.085 };
-        let has_panel = style == CaptionStyle::Box || keys.is_some_and(|keys| keys.background.is_some());
+        let has_panel = is_bubble || style == CaptionStyle::Box || keys.is_some_and(|keys| keys.background.is_some());
         kind.outline = (!has_panel)
             .then(|| Pen::new(reach, if is_dark(ground) { Lerp::lerp(ground, Color::BLACK, 0.6) } else { ground }));
         if let Some(keys) = keys {
@@ -145,12 +161,14 @@ impl<'a> Captioner<'a> {
                 pen.colour = if is_dark(kind.fill.colours()[0]) { Color::WHITE } else { Color::BLACK };
             }
         }
-        Self { keys, style, kind, theme, canvas }
+        let default = if is_bubble && is_skit { CaptionPosition::Top } else { CaptionPosition::Bottom };
+        Self { keys, style, kind, theme, canvas, position: keys.and_then(|keys| keys.position).unwrap_or(default) }
     }
 
     /// The width that rows may take. On a tall canvas it stays clear of the apps' buttons down the right side.
     fn width(&self) -> f64 {
-        self.canvas.width * if self.canvas.height > self.canvas.width * 1.5 { 0.76 } else { 0.86 }
+        let most = self.canvas.width * if self.canvas.height > self.canvas.width * 1.5 { 0.76 } else { 0.86 };
+        if self.style == CaptionStyle::Bubble { most.min(self.kind.size * 15.0) } else { most }
     }
 
     pub fn pages(&self, passage: &Passage, builder: &mut Builder<'_>) -> Vec<Page> {
@@ -188,7 +206,11 @@ impl<'a> Captioner<'a> {
             })
             .collect();
         // One row on a wide canvas leaves the picture the most room.
-        let room = if is_wide { self.width().min(self.kind.size * 27.0) } else { self.width() * 1.7 };
+        let room = if is_wide && self.style != CaptionStyle::Bubble {
+            self.width().min(self.kind.size * 27.0)
+        } else {
+            self.width() * 1.7
+        };
         let pages =
             paged(&cue, &widths, [room, self.width()], max_words, if passage.is_authored { 0.0 } else { LINGER });
         pages.iter().filter_map(|cue| self.page(cue, passage, builder)).collect()
@@ -225,7 +247,7 @@ impl<'a> Captioner<'a> {
         }
         let block = shaped.paragraph.set(size, self.width(), self.kind.align.unwrap_or(Align::Center), true);
         let (Size { width, height }, is_tall) = (self.canvas, self.canvas.height > self.canvas.width * 1.5);
-        let top = match self.keys.map_or(CaptionPosition::Bottom, |keys| keys.position) {
+        let top = match self.position {
             CaptionPosition::Top => height * if is_tall { 0.13 } else { 0.065 },
             // The apps lay their own text over the lowest fifth.
             CaptionPosition::Bottom => (height * if is_tall { 0.79 } else { 0.935 } - block.size.height).round(),
@@ -239,10 +261,13 @@ impl<'a> Captioner<'a> {
         let mut look = self.kind.look(&shaped, &block);
         let mut highlight = match self.style {
             CaptionStyle::Pop => readable(passage.colour.unwrap_or(theme.role(Role::Accent)), &[Color::WHITE], 3.0),
+            CaptionStyle::Bubble => passage.colour.unwrap_or(theme.role(Role::Accent)),
             _ if theme.on_picture => Color::from_rgb8(0xfa, 0xcc, 0x15),
             _ => readable(theme.role(Role::Accent), &[behind], 4.5),
         };
-        if let Some(speaker) = passage.colour.filter(|_| self.style != CaptionStyle::Pop) {
+        if let Some(speaker) =
+            passage.colour.filter(|_| !matches!(self.style, CaptionStyle::Pop | CaptionStyle::Bubble))
+        {
             (look.ink, highlight) = (readable(speaker, &[behind], 5.0).into(), self.kind.fill.colours()[0]);
         }
         let highlight = keys.and_then(|keys| keys.highlight_color).map_or(highlight, |colour| theme.colour(colour));
@@ -251,6 +276,7 @@ impl<'a> Captioner<'a> {
         let corner = Point::new((width - self.width()) / 2.0, top);
         Some(Page {
             time: cue.start..cue.end,
+            speaker: passage.speaker,
             block,
             corner,
             words,
@@ -267,7 +293,14 @@ impl Page {
     /// On the canvas, with room for a panel or a tag.
     pub fn area(&self) -> Rect {
         let rows = self.block.area(&self.block.all()).unwrap_or_default();
-        rows.inflate(self.block.font_size * 0.5, self.block.font_size * 0.2) + self.corner.to_vec2()
+        let (across, down) = if self.style == CaptionStyle::Bubble { (0.7, 0.42) } else { (0.5, 0.2) };
+        rows.inflate(self.block.font_size * across, self.block.font_size * down) + self.corner.to_vec2()
+    }
+
+    /// Its area, with room for a bubble's tail.
+    pub fn reach(&self) -> Rect {
+        let tail = if self.style == CaptionStyle::Bubble { bubble::TAIL * self.block.font_size } else { 0.0 };
+        Rect { y1: self.area().y1 + tail, ..self.area() }
     }
 }
 

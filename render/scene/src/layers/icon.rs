@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, BezPath, Rect, Size};
 use peniko::Color;
-use resvg::{tiny_skia::PathSegment, usvg};
+use resvg::usvg;
 use twe_display::{ArtBuilder, Node};
 use twe_script::{Code, Place, Preset, same_name};
 use twe_text::{Align, Family, Look, Style};
@@ -73,20 +73,12 @@ impl Symbol {
 
     fn lines(body: &str) -> Result<Self, String> {
         fn gather(group: &usvg::Group, paths: &mut Vec<(BezPath, bool)>) {
-            let point = |point: resvg::tiny_skia::Point| kurbo::Point::new(point.x.into(), point.y.into());
             for node in group.children() {
                 match node {
                     usvg::Node::Group(group) => gather(group, paths),
                     usvg::Node::Path(path) => {
-                        let element = |segment| match segment {
-                            PathSegment::MoveTo(p) => kurbo::PathEl::MoveTo(point(p)),
-                            PathSegment::LineTo(p) => kurbo::PathEl::LineTo(point(p)),
-                            PathSegment::QuadTo(p, q) => kurbo::PathEl::QuadTo(point(p), point(q)),
-                            PathSegment::CubicTo(p, q, r) => kurbo::PathEl::CurveTo(point(p), point(q), point(r)),
-                            PathSegment::Close => kurbo::PathEl::ClosePath,
-                        };
                         let moved = path.data().clone().transform(path.abs_transform());
-                        paths.extend(moved.map(|data| (data.segments().map(element).collect(), path.fill().is_some())));
+                        paths.extend(moved.map(|data| (twe_cast::outline(&data), path.fill().is_some())));
                     }
                     _ => {}
                 }

@@ -15,9 +15,9 @@ mod shape;
 mod text;
 
 pub use arrow::{Landmark, landmark};
-pub use icon::icon_names;
+pub use icon::{Symbol, icon_names};
 use kurbo::{Rect, Size};
-pub use picture::is_picture_file;
+pub use picture::{is_picture_file, picture_share, whole_picture};
 pub use shape::polyline;
 use twe_display::Node;
 use twe_script::{Container, Diagnostic, Kind, Preset};

@@ -5,11 +5,16 @@ use std::{io::Read, path::Path, sync::Arc};
 use kurbo::{Affine, Point, Rect, Size};
 use twe_display::{Art, Mask, Node, PictureSource};
 use twe_media::{Clip, Still};
-use twe_script::{Code, Length, Trim};
+use twe_script::{Code, Length, Place, Trim};
 use twe_sound::{FileSource, Part, Source};
 
 use super::{Content, Moment, Offer, Sizing};
-use crate::{builder::media_file, curve::Curve, element::Context, layout::Fit};
+use crate::{
+    builder::{Builder, media_file},
+    curve::Curve,
+    element::Context,
+    layout::Fit,
+};
 
 /// A point as shares of a picture, and a zoom.
 pub type Focus = [f64; 3];
@@ -67,18 +72,38 @@ fn svg(path: &Path) -> Result<Art, String> {
     Ok(Art::svg(tree, twe_store::Digest::of((file.digest, outlines))))
 }
 
+fn open_image(src: &str, place: &Place, builder: &mut Builder<'_>) -> Option<(Media, Size)> {
+    if builder.locate(src).is_ok_and(|path| is_svg(&path)) {
+        let art = builder.open(src, place, svg)?;
+        return Some((Media::Svg(art.clone()), art.bounds.size()));
+    }
+    let still = builder.open(src, place, |path| Still::open(media_file(path)?).map_err(|error| error.to_string()))?;
+    Some((Media::Still(still.clone()), Size::new(still.width.into(), still.height.into())))
+}
+
+/// An image at its own size, and that size. Of an animated one, the first frame.
+pub fn whole_picture(src: &str, place: &Place, builder: &mut Builder<'_>) -> Option<(Node, Size)> {
+    let (media, size) = open_image(src, place, builder)?;
+    let (placed, area) = (size.to_rect(), size.to_rounded_rect(0.0));
+    let source = match media {
+        Media::Svg(art) => return Some((Node::Art(art), size)),
+        Media::Still(still) => PictureSource::Still(still, 0),
+        Media::Clip { clip, .. } => PictureSource::Clip(clip, 0),
+    };
+    Some((Node::Picture(Arc::new(twe_display::Picture { source, placed, area })), size))
+}
+
+/// A length in a picture, as a share of it. No one means the pixel at 0.3, so a number up to 1 is a share already.
+pub fn picture_share(length: Length, whole: f64) -> f64 {
+    match length {
+        Length::Pixels(pixels) if pixels > 1.0 => pixels / whole,
+        length => length.of(1.0),
+    }
+}
+
 impl Picture {
     pub fn image(keys: &twe_script::Image, cx: &mut Context<'_, '_>) -> Option<Self> {
-        let place = keys.at.key("src");
-        let (media, size) = if cx.builder.locate(&keys.src).is_ok_and(|path| is_svg(&path)) {
-            let art = cx.builder.open(&keys.src, &place, svg)?;
-            (Media::Svg(art.clone()), art.bounds.size())
-        } else {
-            let still = cx
-                .builder
-                .open(&keys.src, &place, |path| Still::open(media_file(path)?).map_err(|error| error.to_string()))?;
-            (Media::Still(still.clone()), Size::new(still.width.into(), still.height.into()))
-        };
+        let (media, size) = open_image(&keys.src, &keys.at.key("src"), cx.builder)?;
         Some(Self::new(media, size, keys, cx))
     }
 
@@ -114,11 +139,7 @@ impl Picture {
     }
 
     fn new(media: Media, size: Size, keys: &twe_script::Image, cx: &mut Context<'_, '_>) -> Self {
-        // No one means the pixel at 0.3, so a number up to 1 is a share.
-        let share = |length: Option<Length>, whole: f64| match length {
-            Some(Length::Pixels(pixels)) if pixels > 1.0 => pixels / whole,
-            length => length.map_or(0.5, |length| length.of(1.0)),
-        };
+        let share = |length: Option<Length>, whole: f64| length.map_or(0.5, |length| picture_share(length, whole));
         let value = |it: &twe_script::Focus| {
             [share(it.x, size.width), share(it.y, size.height), it.zoom.map_or(1.0, |zoom| zoom.max(0.01))]
         };

@@ -1,6 +1,7 @@
 //! Puts a timeline together: speech, then lengths, then each scene, then what spans them.
 
 mod scene;
+mod set;
 mod words;
 
 use kurbo::Size;
@@ -14,6 +15,7 @@ use crate::{
     builder::Builder,
     clock::{Clock, SpokenWord},
     schedule::{self, Beats},
+    skit::Troupe,
     soundtrack,
     theme::Theme,
     transition::Transition,
@@ -74,7 +76,8 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
         return builder.report(script.at.key("scenes").error(Code::BadValue, "there are no scenes"));
     }
     let theme = Theme::new(script.theme.as_ref(), builder)?;
-    let mut speech = schedule::speak(script, builder);
+    let troupe = Troupe::new(script, &theme, builder);
+    let mut speech = schedule::speak(script, &troupe, builder);
     let counts = frame_counts(script, &speech.scenes, builder);
     let starts: Vec<u64> = counts.iter().scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
     let total = counts.iter().sum();
@@ -117,7 +120,7 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
     mix.speech.sort_by(|a, b| a.start.total_cmp(&b.start));
 
     let tracks: Vec<_> = speech.tracks.into_iter().flatten().collect();
-    let mut words = words::Words::new(script, &theme, &tracks, builder);
+    let mut words = words::Words::new(script, &troupe, &theme, &tracks, builder);
     let backdrop = twe_display::Node::from(theme.backdrop(builder.canvas));
     let mut scenes: Vec<Scene> = Vec::new();
     for (index, mut beats) in speech.scenes.into_iter().enumerate() {
@@ -137,7 +140,7 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
             run_on,
             beats,
         };
-        scenes.push(scene::build(plan, &theme, &backdrop, &mut words, builder));
+        scenes.push(scene::build(plan, &troupe, &theme, &backdrop, &mut words, builder));
         for part in builder.sounds.drain(..) {
             let fade_out = (part.time.end - length).max(0.0);
             mix.parts.push(Part { time: origin + part.time.start..origin + part.time.end, fade_out, ..part });

@@ -1,12 +1,12 @@
 //! Builds and lays out one scene, or the overlay.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use kurbo::{Insets, Rect, Size};
 use twe_display::{Art, Node};
-use twe_script::{ArrowEnd, Background, Kind, Layer, Length};
+use twe_script::{ArrowEnd, Background, Kind, Layer, LayerType, Length};
 
-use super::words::Words;
+use super::{set, words::Words};
 use crate::{
     Scene,
     builder::Builder,
@@ -14,8 +14,9 @@ use crate::{
     clock::Clock,
     element::{Element, Site, build_all},
     layers::{Landmark, is_picture_file},
-    layout::lay_out,
+    layout::{Spec, lay_out},
     schedule::Beats,
+    skit::{Call, Troupe},
     theme::Theme,
     transition::Transition,
 };
@@ -31,10 +32,10 @@ pub struct Plan<'a> {
     pub beats: Beats,
 }
 
-/// A scene's background as a layer that fills the canvas, unless it is only a paint.
+/// A scene's background as a layer that fills the canvas, unless it is a paint or a set.
 pub fn background_layer(scene: &twe_script::Scene, builder: &mut Builder<'_>) -> Option<Layer> {
     let mut layer = match scene.background.as_ref()? {
-        Background::Paint(_) => return None,
+        Background::Paint(_) | Background::Set(_) => return None,
         Background::Layer(layer) => (**layer).clone(),
         Background::File(src, place) => {
             Layer::of_file(src, !builder.locate(src).is_ok_and(|path| is_picture_file(&path)), place)?
@@ -56,16 +57,25 @@ pub fn background_layer(scene: &twe_script::Scene, builder: &mut Builder<'_>) ->
 /// Where flowing layers go. A tall canvas leaves room for the apps' bars at the top and the bottom.
 fn safe_area(canvas: Size, captions: Option<Rect>) -> Rect {
     let (top, bottom) = if canvas.height > canvas.width * 1.5 { (0.11, 0.19) } else { (0.07, 0.08) };
-    let mut safe = canvas.to_rect()
+    let safe = canvas.to_rect()
         - Insets::new(canvas.width * 0.07, canvas.height * top, canvas.width * 0.07, canvas.height * bottom);
-    if let Some(captions) = captions.map(|area| area.inset(canvas.min_side() * 0.048)) {
-        let (above, below) =
-            (Rect { y1: safe.y1.min(captions.y0), ..safe }, Rect { y0: safe.y0.max(captions.y1), ..safe });
-        safe = Some(if above.height() >= below.height() { above } else { below })
-            .filter(|rest| rest.height() > canvas.height * 0.15)
-            .unwrap_or(safe);
-    }
-    safe.round()
+    captions.map_or(safe, |area| beside(safe, area.inset(canvas.min_side() * 0.048), canvas.height * 0.15)).round()
+}
+
+/// The larger part of `room` above or below `taken`, unless that is under `least` high.
+fn beside(room: Rect, taken: Rect, least: f64) -> Rect {
+    let (above, below) = (Rect { y1: room.y1.min(taken.y0), ..room }, Rect { y0: room.y0.max(taken.y1), ..room });
+    Some(if above.height() >= below.height() { above } else { below })
+        .filter(|rest| rest.height() > least)
+        .unwrap_or(room)
+}
+
+/// Where faces go: clear of the captions, and of placed text where that leaves room enough.
+fn face_area(canvas: Size, captions: Option<Rect>, layers: &[Element], builder: &Builder<'_>) -> Rect {
+    let (whole, margin) = (canvas.to_rect(), canvas.min_side() * 0.012);
+    let clear = captions.map_or(whole, |area| beside(whole, area.inset(margin), canvas.height * 0.15));
+    let titles = layers.iter().filter(|it| !it.spec.flows() && builder.layers[it.index].kind == LayerType::Text);
+    titles.fold(clear, |clear, it| beside(clear, it.frame.rect.inset(margin), canvas.height * 0.45))
 }
 
 /// The gap, in theme pixels, that the arrows between these layers need.
@@ -130,7 +140,7 @@ fn stage(layers: &[Layer], site: &Site<'_>, safe: Rect, builder: &mut Builder<'_
 
 fn connect(elements: &mut [Element], landmarks: &[Landmark], builder: &mut Builder<'_>) {
     for element in elements {
-        if builder.layers[element.index].kind == twe_script::LayerType::Arrow {
+        if builder.layers[element.index].kind == LayerType::Arrow {
             let corner = element.frame.on_canvas().origin().to_vec2();
             let local: Vec<_> = landmarks.iter().map(|it| Landmark { area: it.area - corner, ..it.clone() }).collect();
             builder.found.extend(element.content.connect(&local, element.frame.parent).err().map(|error| *error));
@@ -141,6 +151,7 @@ fn connect(elements: &mut [Element], landmarks: &[Landmark], builder: &mut Build
 
 pub fn build(
     plan: Plan<'_>,
+    troupe: &Troupe<'_>,
     theme: &Theme,
     backdrop: &Node,
     words: &mut Words<'_>,
@@ -161,10 +172,32 @@ pub fn build(
         }
         _ => (backdrop.clone(), theme.clone()),
     };
-    let (pages, captions) = words.scene(&beats.lines, origin..origin + length, &own_theme, builder);
+    let (call, set) = (Call::new(keys, troupe, builder), set::scenery(keys, builder));
+    let has_bubbles = call.as_ref().is_some_and(|call| !call.presents);
+    // Captions may lie on a set or on someone's clothes, whose colours are as unknown as a picture's.
+    let caption_theme = if set.is_some() || call.is_some() { theme.on_picture() } else { own_theme.clone() };
+    let (pages, captions) = words.scene(&beats.lines, origin..origin + length, &caption_theme, has_bubbles, builder);
+    let safe = safe_area(builder.canvas, captions);
+    let (area, safe) = call.as_ref().map_or((all, safe), |call| call.divide(builder.canvas, safe));
+    let (keyed, board, safe) = if set.is_some() {
+        set::furnish(&keys.layers, safe, theme, builder)
+    } else {
+        (Cow::from(&keys.layers), None, safe)
+    };
     let site = site(&keys.layers, &own_theme, &beats.clock, origin, length + run_on);
     let (background, _) = stage(&background, &Site { enters: false, ..site.clone() }, all, builder);
-    let (mut layers, landmarks) = stage(&keys.layers, &site, safe_area(builder.canvas, captions), builder);
+    let (mut layers, landmarks) = stage(&keyed, &site, safe, builder);
+    let clear = face_area(builder.canvas, captions, &layers, builder);
+    let skit = call.as_ref().and_then(|call| call.stage(&beats, area, clear, theme, builder));
+    // Any layer but a title may be part of the scenery, which a camera that nobody planned would pull out of place.
+    let has_only_titles = keys.layers.iter().all(|it| matches!(it.kind, Kind::Text(_)) && !Spec::layer_flows(it));
+    let is_directed =
+        has_bubbles && keys.camera.as_ref().map_or(has_only_titles, |it| matches!(it, twe_script::Camera::Auto));
+    let camera = match (&skit, &keys.camera) {
+        (Some(skit), _) if is_directed => Camera::directed(&skit.shots, builder.canvas),
+        (_, Some(keys)) => Camera::new(keys, &beats.clock, length + run_on, &landmarks, skit.as_ref(), builder),
+        _ => None,
+    };
     let front = layers.extract_if(.., |element| element.front).collect();
     Scene {
         id: keys.id.clone(),
@@ -175,10 +208,12 @@ pub fn build(
             .transition
             .as_ref()
             .map(|it| Transition::new(it, length, theme.role(twe_script::Role::Accent))),
-        camera: keys
-            .camera
-            .as_ref()
-            .and_then(|camera| Camera::new(camera, &beats.clock, length + run_on, &landmarks, builder)),
+        camera,
+        is_directed,
+        has_bubbles,
+        set: set.map(|scenery| (scenery, set::placement(builder.canvas, skit.as_ref()))),
+        board,
+        skit,
         backdrop,
         background,
         layers,

@@ -10,6 +10,7 @@ use crate::{
     builder::Builder,
     captions::{self, Captioner, Page, Passage},
     schedule::Said,
+    skit::Troupe,
     theme::Theme,
 };
 
@@ -35,14 +36,14 @@ fn shifted(cue: &Cue, by: f64) -> Cue {
 }
 
 impl<'a> Words<'a> {
-    pub fn new(script: &'a Script, theme: &Theme, tracks: &[Said], builder: &mut Builder<'_>) -> Self {
-        let speaker = |(index, (id, keys)): (usize, &(String, twe_script::Speaker))| {
-            (
-                keys.name.clone().unwrap_or(id.clone()),
-                keys.color.map_or(theme.series(index), |colour| theme.colour(colour)),
-            )
-        };
-        let speakers = script.cast.iter().flat_map(|cast| &cast.0).enumerate().map(speaker).collect();
+    pub fn new(
+        script: &'a Script,
+        troupe: &Troupe<'_>,
+        theme: &Theme,
+        tracks: &[Said],
+        builder: &mut Builder<'_>,
+    ) -> Self {
+        let speakers = troupe.0.iter().map(|it| (it.keys.name.clone().unwrap_or(it.id.into()), it.colour)).collect();
         let (keys, (waiting, pages, cues)) = (script.captions.as_ref(), Default::default());
         let file = keys.and_then(|keys| Some((keys.src.as_ref()?, keys.at.key("src"))));
         let mut words = Self { keys, speakers, is_from_file: file.is_some(), waiting, pages, cues };
@@ -60,6 +61,7 @@ impl<'a> Words<'a> {
                 colour: cue.speaker.as_ref().and_then(colour),
                 cue: cue.clone(),
                 place: place.clone(),
+                speaker: None,
                 is_authored: true,
             };
             words.waiting = words.cues.iter().map(passage).collect();
@@ -87,7 +89,13 @@ impl<'a> Words<'a> {
             speaker: speaker.map(|it| it.0.clone()),
             words: words.iter().enumerate().map(word).collect(),
         };
-        Some(Passage { cue, place: said.place.clone(), colour: speaker.map(|it| it.1), is_authored: false })
+        Some(Passage {
+            cue,
+            place: said.place.clone(),
+            colour: speaker.map(|it| it.1),
+            speaker: said.speaker,
+            is_authored: false,
+        })
     }
 
     /// The pages of a scene's own lines, on its clock, and the area that any captions take during it.
@@ -96,6 +104,7 @@ impl<'a> Words<'a> {
         lines: &[Said],
         time: Range<f64>,
         theme: &Theme,
+        is_skit: bool,
         builder: &mut Builder<'_>,
     ) -> (Vec<Page>, Option<Rect>) {
         let passages: Vec<_> =
@@ -104,14 +113,14 @@ impl<'a> Words<'a> {
         if self.keys.is_some_and(|keys| !keys.enabled) {
             return (Vec::new(), None);
         }
-        let captioner = Captioner::new(self.keys, theme, builder);
+        let captioner = Captioner::new(self.keys, theme, is_skit, builder);
         let mut own: Vec<_> = passages.iter().flat_map(|passage| captioner.pages(passage, builder)).collect();
         captions::sequence(&mut own, false, builder.canvas);
         while let Some(passage) = self.waiting.pop_if(|passage| passage.cue.start < time.end) {
             self.pages.extend(captioner.pages(&passage, builder));
         }
         let during = self.pages.iter().filter(|page| page.time.start < time.end && page.time.end > time.start);
-        let area = own.iter().chain(during).map(Page::area).reduce(|a, b| a.union(b));
+        let area = own.iter().chain(during).map(Page::reach).reduce(|a, b| a.union(b));
         (own, area)
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Headings and rules start scenes; paragraphs are spoken; lists, images, quotes, code and tables are layers.
 
+mod dialogue;
 mod front_matter;
 mod table;
 
@@ -10,7 +11,7 @@ use std::{ops::Range, sync::Arc};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::{
-    Diagnostic, Markup, Source,
+    Diagnostic, Keyword, Markup, Set, Source,
     tree::{Entry, Node, Value},
     values::escape_markup,
 };
@@ -40,24 +41,47 @@ struct Scene {
     heading: Option<String>,
     /// From `{key=value}` after the heading.
     keys: Vec<(String, Node)>,
-    say: Vec<Node>,
+    /// With their line breaks, at which a line of dialogue may start.
+    paragraphs: Vec<(String, Span)>,
     layers: Vec<Node>,
 }
 
+/// The bytes of one line of a paragraph.
+fn line_span(source: &str, paragraph: &Span, line: usize) -> Span {
+    let before: usize = source[paragraph.clone()].split_inclusive('\n').take(line).map(str::len).sum();
+    paragraph.start + before..paragraph.end
+}
+
 impl Scene {
-    fn finish(mut self, first: bool) -> Option<Node> {
-        let span = &self.span;
-        if let Some(heading) = self.heading {
+    fn background(&self) -> Option<&str> {
+        self.keys.iter().find(|(key, _)| crate::same_name(key, "background"))?.1.as_str()
+    }
+
+    /// The set that its `background` or else its heading names.
+    fn set(&self) -> Option<Set> {
+        Set::parse(self.background().or(self.heading.as_deref())?)
+    }
+
+    fn finish(mut self, first: bool, cast: &[Entry], source: &str) -> Option<Node> {
+        let span = &self.span.clone();
+        let beats = |(words, span): &(String, Span)| dialogue::beats(words, cast, |line| line_span(source, span, line));
+        let say: Vec<_> = self.paragraphs.iter().flat_map(beats).collect();
+        let is_skit = say.iter().any(dialogue::is_dialogue);
+        if let Some(set) = self.set().filter(|_| is_skit && self.background().is_none()) {
+            self.keys.push(("background".into(), text(set.name(), span)));
+        }
+        // In a skit a heading only names the scene.
+        if let Some(heading) = self.heading.filter(|_| !is_skit || !self.layers.is_empty()) {
             let style = if self.layers.is_empty() { "title" } else { "heading" };
             self.layers.insert(0, styled(heading, style, span));
         }
-        if self.layers.is_empty() && self.say.is_empty() {
+        if self.layers.is_empty() && say.is_empty() {
             return None;
         }
         if !first && self.keys.iter().all(|(key, _)| key != "transition") {
             self.keys.push(("transition".into(), text("fade", span)));
         }
-        let lists = [("say", self.say), ("layers", self.layers)].into_iter().filter(|(_, items)| !items.is_empty());
+        let lists = [("say", say), ("layers", self.layers)].into_iter().filter(|(_, items)| !items.is_empty());
         let keys = self.keys.iter().map(|(key, value)| (key.as_str(), value.clone()));
         Some(Node::object(span.clone(), keys.chain(lists.map(|(key, items)| (key, list(items, span))))))
     }
@@ -93,12 +117,30 @@ pub fn parse(source: &Arc<Source>) -> Result<Node, Box<Diagnostic>> {
             _ => {}
         }
     }
+    let cast = whole_cast(&scenes, &mut top);
     let mut finished = Vec::new();
     for scene in scenes {
-        finished.extend(scene.finish(finished.is_empty()));
+        finished.extend(scene.finish(finished.is_empty(), &cast, &source.text));
     }
     top.push(Entry { key: "scenes".into(), key_span: 0..0, value: list(finished, &(0..0)) });
     Ok(Node { value: Value::Object(top), span: 0..0 })
+}
+
+/// The front matter's `cast`, with the speakers whom only their lines name added to it.
+fn whole_cast(scenes: &[Scene], top: &mut Vec<Entry>) -> Vec<Entry> {
+    let given = top.iter().position(|entry| crate::same_name(&entry.key, "cast"));
+    let mut cast = given.map_or(Vec::new(), |at| top[at].value.entries().to_vec());
+    let paragraphs = scenes.iter().flat_map(|scene| &scene.paragraphs);
+    let lines =
+        paragraphs.flat_map(|(words, span)| words.lines().filter_map(dialogue::Line::parse).map(move |it| (it, span)));
+    dialogue::gather_cast(&lines.collect::<Vec<_>>(), scenes.iter().any(|scene| scene.set().is_some()), &mut cast);
+    let value = Node { value: Value::Object(cast.clone()), span: 0..0 };
+    match given.map(|at| &mut top[at].value.value) {
+        Some(entries @ Value::Object(_)) => *entries = value.value,
+        None if !cast.is_empty() => top.push(Entry { key: "cast".into(), key_span: 0..0, value }),
+        _ => {}
+    }
+    cast
 }
 
 fn block(tag: Tag<'_>, span: &Span, events: &mut Events<'_>, scene: &mut Scene) {
@@ -131,7 +173,7 @@ fn block(tag: Tag<'_>, span: &Span, events: &mut Events<'_>, scene: &mut Scene) 
         )),
         _ => {
             let words = inline(events, tag.to_end(), &mut images);
-            scene.say.extend((!words.is_empty()).then(|| text(words, span)));
+            scene.paragraphs.extend((!words.is_empty()).then(|| (words, span.clone())));
         }
     }
     match images.len() {
@@ -156,6 +198,7 @@ fn inline(events: &mut Events<'_>, end: TagEnd, images: &mut Vec<Node>) -> Strin
             Event::End(tag) if tag == end => break,
             Event::Text(text) => words += &escape_markup(&text),
             Event::Code(code) => words += &escape_markup(&code).replace("{{", "\\{{"),
+            Event::SoftBreak | Event::HardBreak if end == TagEnd::Paragraph => words.push('\n'),
             Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => words.push(' '),
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => words += "**",
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => words.push('*'),

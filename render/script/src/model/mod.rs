@@ -1,5 +1,7 @@
 //! The objects of a script. Their doc comments are the reference manual.
 
+mod acting;
+mod cast;
 mod components;
 mod layer;
 mod motion;
@@ -8,7 +10,10 @@ mod script;
 mod sound;
 mod text;
 mod theme;
+mod wardrobe;
 
+pub use acting::*;
+pub use cast::*;
 pub use components::*;
 pub use layer::*;
 pub use motion::*;
@@ -17,6 +22,7 @@ pub use script::*;
 pub use sound::*;
 pub use text::*;
 pub use theme::*;
+pub use wardrobe::*;
 
 use crate::tree::Node;
 

@@ -3,7 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Angle, Beats, Easing, Factor, Focus, Layer, Length, Paint, Place, Seconds, Time, Transition,
+    Angle, Beats, CastId, Easing, Factor, Focus, Keyword, Layer, Length, Paint, Place, Seconds, Set, Several, Time,
+    Transition,
     decode::{Condition, Decode, Reader},
     same_name,
     schema::Definitions,
@@ -17,7 +18,7 @@ record! {
         id: Option<String>,
         /// Seconds. Default: the longer of its speech plus a short tail and its clips; with neither, reading time.
         duration: Option<Seconds>,
-        /// A colour or gradient, an image or clip (cover-fitted), or one layer. Default: the theme's backdrop.
+        /// A colour or gradient, a set, an image or clip (cover-fitted), or one layer. Default: the theme's backdrop.
         background: Option<Background>,
         /// Into this scene, over its first moments. Default `cut`.
         transition: Option<Transition>,
@@ -25,7 +26,10 @@ record! {
         say: Option<Beats>,
         /// Later layers lie on top.
         layers: Vec<Layer>,
-        /// Keyframes that move the view over the layers; "auto" pushes in slowly. Default "wide", which stays still.
+        /// Who stands there at the start, left to right. Default: whoever has a beat and does not `enter`.
+        stage: Option<Several<CastId>>,
+        /// Keyframes that move the view; "auto" follows the characters, or else pushes in slowly; "wide" stays still.
+        /// Default "auto" with characters and no layers but placed text, and else "wide".
         camera: Option<Camera>,
         /// `"{{name}}"` or `"!{{name}}"`: leaves the scene out where the value is empty or false.
         r#if: Option<Condition>,
@@ -36,6 +40,7 @@ record! {
 #[derive(Debug, Clone)]
 pub enum Background {
     Paint(Paint),
+    Set(Set),
     File(String, Place),
     Layer(Box<Layer>),
 }
@@ -49,11 +54,24 @@ impl Decode for Background {
         if super::is_file(node) && !text.ends_with(')') && text.parse::<Paint>().is_err() {
             return Some(Self::File(text, reader.place(&node.span)));
         }
-        Paint::decode(node, reader).map(Self::Paint)
+        let is_misspelt_set = text.parse::<Paint>().is_err()
+            && crate::nearest(&text, Set::names().chain(["black", "orange", "purple", "surface"]))
+                .is_some_and(|near| Set::parse(near).is_some());
+        if Set::parse(&text).is_some() || is_misspelt_set {
+            return Set::decode(node, reader).map(Self::Set);
+        }
+        match text.parse::<Paint>() {
+            Err(message) if text.chars().all(|c| c.is_alphabetic() || " -_".contains(c)) => {
+                let sets = Set::names().collect::<Vec<_>>().join(", ");
+                let error = reader.place(&node.span).error(crate::Code::BadValue, message);
+                reader.report(error.hint(format!("or name a picture, or one of the sets: {sets}")))
+            }
+            _ => Paint::decode(node, reader).map(Self::Paint),
+        }
     }
 
     fn schema(definitions: &mut Definitions) -> Json {
-        json!({ "anyOf": [{ "type": "string" }, Layer::schema(definitions)] })
+        json!({ "anyOf": [Set::schema(definitions), { "type": "string" }, Layer::schema(definitions)] })
     }
 }
 
@@ -62,7 +80,7 @@ record! {
     pub struct Shot {
         /// When the camera arrives. Default: evenly between its neighbours.
         time: Option<Time>,
-        /// The id of a layer to fill the view with.
+        /// The id of a layer or a character to fill the view with.
         on: Option<String>,
         /// The point of the canvas at the view's centre. Default "50%".
         x: Option<Length>,

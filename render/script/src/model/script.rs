@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Canvas, Captions, Color, Count, Fps, Layer, Music, Scene, SoundTrack, ThemeChoice, Voice,
+    Canvas, Captions, Count, Fps, Layer, Music, Scene, SoundTrack, Speaker, ThemeChoice, Voice,
     decode::{Decode, Reader},
     schema::Definitions,
     tree::{Node, Value},
@@ -26,7 +26,7 @@ record! {
         vars: Option<Named<Data>>,
         /// The narrator.
         voice: Option<Voice>,
-        /// Other speakers, by the id that a beat's `who` names.
+        /// The characters and other speakers, by the id that a beat's `who` names.
         cast: Option<Named<Speaker>>,
         /// true, false, a style, a subtitle file or an object. On where there is speech.
         captions: Option<Captions>,
@@ -38,18 +38,6 @@ record! {
         overlay: Vec<Layer>,
         /// The scenes, in order.
         scenes: Scenes,
-    }
-}
-
-record! {
-    /// Someone who speaks beats.
-    pub struct Speaker {
-        /// Shown in subtitle files. Default: the id.
-        name: Option<String>,
-        /// Default: one that differs from the other speakers'.
-        voice: Option<Voice>,
-        /// The colour of their captions. Default: the next in the theme's palette.
-        color: Option<Color>,
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Count, Factor, Markup, Place, Seconds, Time, Trim,
+    Action, CharacterMood, Count, Factor, Gesture, Markup, Place, Seconds, StagePlace, Time, Trim,
     decode::{Condition, Decode, Reader, Takes},
     schema::Definitions,
     tree::{Node, Value},
@@ -38,12 +38,41 @@ record! {
         audio: Option<String>,
         /// The part of the recording to use.
         trim: Trim,
+        /// How `who` feels, until it is changed or the scene ends.
+        mood: Option<CharacterMood>,
+        /// An emoji or an icon's name for `who` to hold, until it is changed or the scene ends. "none" puts it away.
+        holds: Option<String>,
+        /// What `who` does with their arms and head.
+        gesture: Option<Gesture>,
+        /// How `who` moves.
+        action: Option<Action>,
+        /// Where the `action` goes. Alone, it means `walk`.
+        to: Option<StagePlace>,
         /// An effect's name or a file.
         sound: Option<SoundChoice>,
         /// Seconds.
         pause: Option<Seconds>,
         /// `"{{name}}"` or `"!{{name}}"`: leaves the beat out where the value is empty or false.
         r#if: Option<Condition>,
+    }
+}
+
+impl Beat {
+    /// The first key that is given of those that direct a character.
+    pub fn direction(&self) -> Option<&'static str> {
+        let keys = [
+            ("mood", self.mood.is_some()),
+            ("holds", self.holds.is_some()),
+            ("gesture", self.gesture.is_some()),
+            ("action", self.action.is_some()),
+            ("to", self.to.is_some()),
+        ];
+        keys.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+    }
+
+    /// Its `action`, or the walk that a `to` implies.
+    pub fn movement(&self) -> Option<Action> {
+        self.action.or(self.to.map(|_| Action::Walk))
     }
 }
 

@@ -97,6 +97,8 @@ keywords! {
         Karaoke = "karaoke",
         /// A few large words at a time; the current one springs out on a coloured tag.
         Pop = "pop",
+        /// A speech bubble over the character who speaks. Any other voice gets a panel at the top.
+        Bubble = "bubble" | "bubbles" | "speech-bubble",
     }
 }
 
@@ -138,8 +140,8 @@ record! {
         style: Option<CaptionStyle>,
         /// An SRT or WebVTT file, which replaces the captions made from speech.
         src: Option<String>,
-        /// Default "bottom".
-        position: CaptionPosition = CaptionPosition::Bottom,
+        /// Default "bottom", or "top" for bubbles.
+        position: Option<CaptionPosition>,
         /// The most words on screen at once.
         max_words: Option<Count<1, 100>>,
         /// The colour of the current word.

@@ -1,0 +1,130 @@
+//! Characters: who they are, how they look, and what a beat can have them do.
+
+use serde_json::{Value as Json, json};
+
+use crate::{
+    Accessory, Clothes, Color, Hair, HairColor, Keyword, Length, Look, Place, SkinTone, Voice,
+    decode::{Decode, Reader, Takes},
+    schema::Definitions,
+    tree::{Node, Value},
+};
+
+record! {
+    /// Someone who speaks beats. They are drawn once the script gives them a look or a direction, or puts them on a
+    /// set or a `stage`; until then they are only a voice. A string is their `look`.
+    pub struct Speaker short |_| "look"; {
+        /// Shown in subtitle files. Default: the id.
+        name: Option<String>,
+        /// Default: one that suits their look and differs from the other speakers'.
+        voice: Option<Voice>,
+        /// The colour of their captions and clothes. Default: their clothes', or the next in the theme's palette.
+        color: Option<Color>,
+        /// Default `auto`. What the keys below leave open is chosen from the id, the same in every script.
+        look: Option<Look>,
+        /// The colour of their skin, fur or metal.
+        skin: Option<Tint<SkinTone>>,
+        /// A hairstyle.
+        hair: Option<Hair>,
+        /// The colour of their hair and beard, or of an animal's markings.
+        hair_color: Option<Tint<HairColor>>,
+        /// An outfit.
+        clothes: Option<Clothes>,
+        /// Default: `color`.
+        clothes_color: Option<Color>,
+        /// One or a list. `[]` takes off those of the look.
+        accessories: Option<Several<Accessory>>,
+        /// Your own character: a picture or an SVG, drawn instead of a look.
+        src: Option<String>,
+        /// Where the mouth is on `src`.
+        mouth: Option<MouthPlace>,
+        /// A folder of mouth pictures: `rest` and `ah`, and any of `mbp`, `eh`, `ee`, `oh`, `oo`, `fv`, `th`, `ss` and
+        /// `sh`. They are drawn at `mouth`, or else over all of `src`; with no `src`, each is the whole character.
+        mouths: Option<String>,
+    }
+}
+
+impl Speaker {
+    /// The keys that are given of those that dress a built-in look.
+    pub fn dressing(&self) -> impl Iterator<Item = &'static str> {
+        let keys = [
+            ("skin", self.skin.is_some()),
+            ("hair", self.hair.is_some()),
+            ("hairColor", self.hair_color.is_some()),
+            ("clothes", self.clothes.is_some()),
+            ("clothesColor", self.clothes_color.is_some()),
+            ("accessories", self.accessories.is_some()),
+        ];
+        keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
+    }
+
+    /// Whether any key is about the script's own pictures.
+    pub fn is_pictured(&self) -> bool {
+        self.src.is_some() || self.mouth.is_some() || self.mouths.is_some()
+    }
+}
+
+record! {
+    /// A mouth's place on a picture, in the picture's own pixels, "50%" or a share from 0 to 1.
+    pub struct MouthPlace {
+        /// Its centre.
+        x: Length,
+        /// Its centre.
+        y: Length,
+        /// Default "18%", or the width of the pictures in `mouths`.
+        width: Option<Length>,
+    }
+}
+
+/// One of a list of natural colours, or any colour.
+#[derive(Debug, Clone, Copy)]
+pub enum Tint<K> {
+    Named(K),
+    Own(Color),
+}
+
+impl<K: Keyword + Decode> Decode for Tint<K> {
+    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        let text = String::decode(node, reader)?;
+        match text.trim().parse() {
+            Ok(colour) if K::parse(&text).is_none() => Some(Self::Own(colour)),
+            _ => K::decode(node, reader).map(Self::Named),
+        }
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        json!({ "anyOf": [K::schema(definitions), Color::schema(definitions)] })
+    }
+}
+
+/// A list, or its only entry.
+#[derive(Debug, Clone)]
+pub struct Several<T>(pub Vec<T>);
+
+impl<T: Decode> Decode for Several<T> {
+    const TAKES: Takes = Takes::List;
+
+    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        match node.value {
+            Value::Array(_) => Vec::decode(node, reader).map(Self),
+            _ => T::decode(node, reader).map(|only| Self(vec![only])),
+        }
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        json!({ "anyOf": [T::schema(definitions), Vec::<T>::schema(definitions)] })
+    }
+}
+
+/// An id in `cast`, and where it is written.
+#[derive(Debug, Clone)]
+pub struct CastId(pub String, pub Place);
+
+impl Decode for CastId {
+    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        Some(Self(String::decode(node, reader)?, reader.place(&node.span)))
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        String::schema(definitions)
+    }
+}
