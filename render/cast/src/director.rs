@@ -11,7 +11,7 @@ use crate::{Actor, Beat, Blocking, headroom, pose::Blend};
 /// Room beside the outermost marks, for arms.
 const ELBOW_ROOM: f64 = 270.0;
 /// How far a head strays from its place at rest, by leaning, slumping and talking.
-const STRAY: Insets = Insets::new(34.0, 22.0, 34.0, 50.0);
+const STRAY: Insets = Insets::new(34.0, 22.0, 34.0, 66.0);
 /// From the middle of a head to just past its cheek, as it leans.
 const HALF_FACE: f64 = 150.0;
 /// Seconds. The first is how long a scene stays wide.
@@ -71,6 +71,13 @@ impl Framing<'_> {
         let scale = fits.into_iter().fold(*scale, f64::min).max(scale * 0.1);
         let floor = area.y1.min(clear.y1 - chin * scale);
         Affine::scale(scale).then_translate(Vec2::new(area.center().x - (span.start + span.end) / 2.0 * scale, floor))
+    }
+
+    /// Whether a shot holds all of someone's head. Who is off stage cannot be missed.
+    fn holds(&self, shot: &Shot, who: usize, time: f64, wide: Affine) -> bool {
+        let seen = Rect::from_center_size(shot.centre, self.frame.canvas / shot.zoom);
+        let head = |x: f64| wide.transform_rect_bbox(self.heads[who] + Vec2::new(x, 0.0));
+        self.blocking.mark(who, time).is_none_or(|x| seen.contains_rect(head(x)))
     }
 
     /// The centre and zoom of the best shot of someone, if there is one closer than the wide view. `body` is what
@@ -184,7 +191,10 @@ pub fn direct(framing: &Framing<'_>, actors: &[Actor], beats: &[Beat<'_>]) -> Ve
         }
         // A cut between like views would jump, and a pan from one close-up to another would sweep over faces.
         let moves = is_near && growth < 0.2 || !cuts && (is_near || last.zoom == 1.0 || zoom == 1.0);
-        let takes = if moves { MOVE } else { 0.0 };
+        // Nobody starts to speak from outside the frame while the camera is on its way.
+        let speaker = beats.iter().rfind(|beat| beat.time.start <= time.start).and_then(|beat| beat.line.and(beat.who));
+        let takes =
+            if moves && speaker.is_none_or(|who| framing.holds(&last, who, time.start, wide)) { MOVE } else { 0.0 };
         // A move is nearly over when its line begins. One out to a walk is wholly over.
         let start = time.start - takes * if cuts && zoom == 1.0 { 1.0 } else { 0.55 };
         shots.push(Shot { start: start.max(last.start + last.takes), takes, centre, zoom });

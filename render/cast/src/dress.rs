@@ -166,8 +166,14 @@ impl Library {
     }
 }
 
-/// Hair, pressed down under a hat's brim.
+/// Hair, pressed down under a hat's brim and sloping away beside it.
 fn flattened(shape: &Shape, brim: f64) -> Shape {
-    let press = |it: Point| if shape.layer == Layer::Skull { it } else { Point::new(it.x, it.y.max(brim)) };
+    let press = |it: Point| {
+        if shape.layer == Layer::Skull {
+            it
+        } else {
+            Point::new(it.x, it.y.max(brim + (it.x.abs() - 122.0).max(0.0) * 0.9))
+        }
+    };
     Shape { path: mapped(&shape.path, press), ..shape.clone() }
 }

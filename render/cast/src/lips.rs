@@ -12,8 +12,8 @@ const BLEND: f64 = 0.05;
 const SNAP: f64 = 0.04;
 /// The least that m, b and p hold the lips together: a frame at 24 a second, so that one always shows it.
 const CLOSURE: f64 = 0.042;
-/// A frame shows until the next, so it takes the mouth of its middle.
-const LEAD: f64 = 0.016;
+/// A frame shows until the next, and lips move before they sound, so it takes a later mouth.
+const LEAD: f64 = 0.024;
 /// The shortest silence that closes the mouth, in levels. A shorter one is part of a t or a k.
 const PAUSE: usize = 9;
 
@@ -58,7 +58,8 @@ fn sounds(library: &'static Library, utterance: &Utterance) -> Vec<(Range<f64>, 
         let name = shapes[(usize::from(under) / 4).min(shapes.len() - 1)];
         (index as f64 * step..(index + 1) as f64 * step, name, under < 4 && loudest(3) == Some(level))
     };
-    levels.iter().enumerate().map(guess).collect()
+    let threshold = silence(&utterance.levels);
+    levels.iter().enumerate().filter(|(_, level)| **level < threshold).map(guess).collect()
 }
 
 impl Lips {

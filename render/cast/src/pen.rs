@@ -67,7 +67,7 @@ pub fn curve_through(path: &mut BezPath, points: impl IntoIterator<Item = Point>
 
 /// The graph of `y` from −1 to 1, stretched to `half_width`. Its points crowd at the ends, where round shapes bend.
 pub fn graph(half_width: f64, y: impl Fn(f64) -> f64) -> impl DoubleEndedIterator<Item = Point> {
-    const STEPS: u32 = 20;
+    const STEPS: u32 = 26;
     (0..=STEPS).map(move |step| {
         let across = -(f64::from(step) / f64::from(STEPS) * std::f64::consts::PI).cos();
         Point::new(across * half_width, y(across))

@@ -198,7 +198,9 @@ impl Timeline {
             (self.fps.time(frame - scene.frames.start), scene.skit.as_ref().filter(|_| scene.has_bubbles));
         showing(&scene.pages, local).chain(showing(&self.pages, self.fps.time(frame))).filter_map(
             move |(page, time)| {
-                let anchor = skit.zip(page.speaker).and_then(|(skit, who)| skit.anchor(who, local, scene.view(local)));
+                let anchor = skit
+                    .zip(page.speaker)
+                    .and_then(|(skit, who)| skit.anchor(who, page.time.start, local, scene.view(local)));
                 Some((page, time, page.placing(anchor, time, self.canvas())?))
             },
         )

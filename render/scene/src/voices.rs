@@ -38,9 +38,8 @@ fn are_alike(a: &Voice, b: &Voice) -> bool {
 /// The narrator's voice, and each speaker's.
 pub fn voices(script: &Script, troupe: &Troupe<'_>, builder: &mut Builder<'_>) -> (Voice, Vec<Voice>) {
     let narrator = voice(script.voice.as_ref(), Voice::default(), builder);
-    let mut beats = script.scenes.0.iter().flat_map(|scene| &scene.say).flat_map(|say| &say.0);
-    let narrates = beats.any(|beat| beat.who.is_none() && beat.text.is_some() && beat.audio.is_none());
-    let mut taken = Vec::from_iter(narrates.then(|| narrator.clone()));
+    // The narrator's is taken even if unused, so that a line added to one scene changes no voice in another.
+    let mut taken = vec![narrator.clone()];
     // Those that the script names, and those of speakers with no look, are settled first.
     let mut order: Vec<_> = troupe.0.iter().enumerate().collect();
     order.sort_by_key(|(_, it)| it.is_drawn && it.keys.voice.as_ref().is_none_or(|voice| voice.name.is_none()));

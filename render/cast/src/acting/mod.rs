@@ -2,6 +2,8 @@
 
 mod directed;
 mod life;
+#[cfg(test)]
+mod tests;
 
 use std::{ops::Range, sync::Arc};
 
@@ -177,6 +179,8 @@ impl Actor {
         pose.turn += head * 0.62;
         pose.look_x += eyes * 0.72 + (eyes - head) * 0.5;
         pose.lean += heading * 3.5;
+        // A mood, a gesture and a stress may all tilt the head the same way.
+        pose.tilt = 14.0 * (pose.tilt / 14.0).tanh();
         pose
     }
 

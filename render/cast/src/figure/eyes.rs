@@ -64,7 +64,7 @@ pub fn eyes(pen: &mut Pen<'_>, features: &Features, pose: &Pose, turn: &Turn) {
             let bag = between(width * 0.9, |_| height * 0.4, |u| height * (0.4 + 0.9 * ball(u)));
             pen.art.fill(&bag, tone(skin, -2.0).with_alpha(pose.bags.min(1.0) as f32 * 0.6));
         }
-        pen.art.fill(&between(width, |u| -ball(u) * height, upper), tone(skin, -0.9));
+        pen.art.fill(&between(width, |u| -ball(u) * height, upper), tone(skin, -0.6));
         pen.inside(&opening, |pen| {
             pen.art.fill(&Ellipse::new(Point::ZERO, (width + 2.0, height + 2.0), 0.0), WHITE);
             // Eyes that are a little crossed seem to look at something near.

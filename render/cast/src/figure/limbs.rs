@@ -123,6 +123,11 @@ impl Figure {
             let limb = Limb::new(self.arm_joints(arm, &stance.pose, side), [1.08, 0.82].map(|it| it * self.build.arm));
             self.draw_bare(pen, &limb, self.sleeves.share);
             limb.draw_cloth(pen, &self.sleeves, 9.0);
+            // A forearm that is folded up lies in front of its own sleeve.
+            if (0.01..0.8).contains(&self.sleeves.share) {
+                let colour = pen.palette.get(self.build.limbs.unwrap_or(Swatch::SKIN));
+                limb.fill(pen, self.sleeves.share.max(0.6) + 0.04..1.0, 0.0, [0.3, 1.0], colour);
+            }
             if !holds {
                 pen.art.transform = trunk * self.hand_space(stance, index);
                 self.draw_hand(pen, &arm.hand);
@@ -151,7 +156,7 @@ impl Figure {
         for (side, (step, tilt)) in SIDES.into_iter().zip(stance.gait.feet) {
             let sole = Point::new(side * self.foot_apart(), 0.0) + step;
             let foot = Affine::rotate(tilt).then_scale(build.hand * 1.12).then_translate(sole.to_vec2());
-            let apart = (84.0 * build.torso[0] - build.leg / 2.0 - 4.0) * (1.0 - 0.45 * heading.abs());
+            let apart = (84.0 * build.torso[0] - build.leg / 2.0 - 1.5) * (1.0 - 0.45 * heading.abs());
             let (hip, ankle) = (skeleton.trunk * Point::new(side * apart, 0.0), foot * Point::new(0.0, -ANKLE));
             // The knee takes up the slack: outwards when standing, and forwards when walking.
             let (length, span) = (build.legs - ANKLE * build.hand * 1.12, hip.distance(ankle));

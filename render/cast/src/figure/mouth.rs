@@ -16,7 +16,7 @@ const LIPSTICK: Color = Color::from_rgb8(0xc8, 0x38, 0x50);
 
 pub fn draw(pen: &mut Pen<'_>, features: &Features, pose: &Pose, mouth: &Mouth, turn: &Turn) {
     let ([y, half], head) = (features.mouth, pen.art.transform);
-    pen.art.transform = head * space(turn, Point::new(pose.smirk * 9.0, y));
+    pen.art.transform = head * space(turn, Point::new(pose.smirk * 9.0 * (1.0 - features.cleft), y));
     let (open, round) = (mouth.open.clamp(0.0, 1.1), mouth.round.clamp(0.0, 1.0));
     let smile = pose.smile.clamp(-1.1, 1.3) * (1.0 - 0.8 * round) * (1.0 - 0.4 * mouth.press);
     let half = half * (1.0 + mouth.wide + pose.wide * (1.0 - round) + 0.17 * smile.max(0.0)).max(0.34);

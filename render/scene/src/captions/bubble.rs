@@ -9,7 +9,7 @@ use super::Page;
 use crate::{curve::progress, motion::about, skit::Anchor};
 
 /// In ems: the least length of the tail.
-pub const TAIL: f64 = 0.75;
+pub const TAIL: f64 = 0.85;
 
 /// Where a page is at one moment.
 #[derive(Default)]

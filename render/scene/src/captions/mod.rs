@@ -250,7 +250,10 @@ impl<'a> Captioner<'a> {
         let top = match self.position {
             CaptionPosition::Top => height * if is_tall { 0.13 } else { 0.065 },
             // The apps lay their own text over the lowest fifth.
-            CaptionPosition::Bottom => (height * if is_tall { 0.79 } else { 0.935 } - block.size.height).round(),
+            CaptionPosition::Bottom => {
+                let rim = if self.style == CaptionStyle::Bubble { size * 0.3 } else { 0.0 };
+                (height * if is_tall { 0.79 } else { 0.935 } - block.size.height - rim).round()
+            }
             CaptionPosition::At(y) => y.of(height) - block.size.height / 2.0,
         };
 

@@ -95,8 +95,10 @@ impl Skit {
     }
 
     /// From heads at rest, so that a bubble does not shake with them.
-    pub fn anchor(&self, member: usize, time: f64, view: Affine) -> Option<Anchor> {
-        let (speaker, x) = self.present(time).find(|(it, _)| it.member == member)?;
+    /// It follows someone into the wings if they were on stage at `since`.
+    pub fn anchor(&self, member: usize, since: f64, time: f64, view: Affine) -> Option<Anchor> {
+        let (speaker, _) = self.present(since).chain(self.present(time)).find(|(it, _)| it.member == member)?;
+        let x = speaker.actor.x(time);
         let crown = |player: &Player, x: f64| view * self.wide * Point::new(x, player.head.y0);
         let highest = self.players.iter().map(|it| crown(it, 0.0).y - self.headroom * scale_of(view * self.wide));
         Some(Anchor { crown: crown(speaker, x), skyline: highest.fold(f64::MAX, f64::min) })

@@ -65,7 +65,7 @@ fn tile<'a>(name: &'a str, who: &Character, stance: &twe_cast::Stance, crop: Cro
     let chin = who.head_box().y1;
     let part = match crop {
         Crop::Whole => Rect::new(-265.0, -890.0, 265.0, 40.0),
-        Crop::Waist => Rect::new(-340.0, chin - 405.0, 340.0, chin + 310.0),
+        Crop::Waist => Rect::new(-335.0, chin - 405.0, 385.0, chin + 330.0),
         Crop::Head => Rect::new(-220.0, chin - 400.0, 220.0, chin + 105.0),
         Crop::Mouth => Rect::new(-115.0, chin - 130.0, 125.0, chin + 30.0),
     };

@@ -19,7 +19,7 @@ keywords! {
 }
 
 keywords! {
-    /// A movement of the arms and head, which lasts for its beat.
+    /// A movement of the arms and head, which lasts for its beat or, if that is long, for a few seconds.
     pub enum Gesture {
         Wave = "wave",
         /// At whoever they are talking to, or at the scene's layers.

@@ -97,7 +97,7 @@ keywords! {
         Karaoke = "karaoke",
         /// A few large words at a time; the current one springs out on a coloured tag.
         Pop = "pop",
-        /// A speech bubble over the character who speaks. Any other voice gets a panel at the top.
+        /// A speech bubble over the character who speaks. Other voices, and presenters, get one with no tail.
         Bubble = "bubble" | "bubbles" | "speech-bubble",
     }
 }
