@@ -2,7 +2,10 @@
 
 use anyhow::anyhow;
 use serde_json::{Value, json};
-use twe_script::{CaptionStyle, Effect, Keyword, LayerType, Mood, Preset, TextStyle, TransitionKind, same_name};
+use twe_script::{
+    CaptionStyle, CharacterMood, Effect, Gesture, Keyword, LayerType, Look, Mood, Preset, Set, TextStyle,
+    TransitionKind, same_name,
+};
 use twe_starters::STARTERS;
 use twe_store::PendingFile;
 
@@ -42,6 +45,10 @@ pub fn guide() -> String {
         ("captions", names::<CaptionStyle>()),
         ("moods", names::<Mood>()),
         ("effects", names::<Effect>()),
+        ("looks", Look::names().skip(1).collect::<Vec<_>>().join(", ")),
+        ("sets", names::<Set>()),
+        ("feelings", names::<CharacterMood>()),
+        ("gestures", names::<Gesture>()),
     ];
     lists
         .iter()

@@ -1,7 +1,9 @@
 //! The guide, the schema and the reference say what the reader does.
 
 use serde_json::Value;
-use twe_script::{CaptionStyle, Effect, Keyword, LayerType, Mood, Preset, TransitionKind};
+use twe_script::{
+    CaptionStyle, CharacterMood, Effect, Gesture, Keyword, LayerType, Look, Mood, Preset, Set, TransitionKind,
+};
 
 use crate::desk::{Desk, repository};
 
@@ -20,12 +22,16 @@ fn the_guide_is_short_names_everything_and_its_examples_have_no_findings() {
         .chain(TransitionKind::names())
         .chain(Mood::names())
         .chain(Effect::names())
-        .chain(CaptionStyle::names());
+        .chain(CaptionStyle::names())
+        .chain(Look::names().skip(1))
+        .chain(CharacterMood::names())
+        .chain(Gesture::names())
+        .chain(Set::names());
     names
         .chain(twe_assets::THEMES.iter().map(|(name, _)| *name))
         .for_each(|name| assert!(guide.contains(name), "{name}"));
     let examples: Vec<_> = guide.split("```json").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    assert_eq!(examples.len(), 2);
+    assert_eq!(examples.len(), 3);
     examples.iter().for_each(|example| assert_eq!(desk.findings(&serde_json::from_str(example).unwrap()), [""; 0]));
 }
 
@@ -38,7 +44,8 @@ fn the_schema_accepts_the_starters_and_refuses_a_wrong_key() {
         crate::painters::cases().into_iter().map(|(_, layers)| serde_json::json!({ "scenes": [{ "layers": layers }] }));
     for mut script in starters.map(|(_, bytes)| serde_json::from_slice::<Value>(bytes).unwrap()).chain(cases) {
         schema.validate(&script).unwrap();
-        script["scenes"][0]["layers"][0]["colour"] = "red".into();
+        let scene = script["scenes"].as_array_mut().unwrap().iter_mut().find(|scene| scene["layers"].is_array());
+        scene.unwrap()["layers"][0]["colour"] = "red".into();
         assert!(!schema.is_valid(&script));
     }
 }

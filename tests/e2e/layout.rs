@@ -8,7 +8,7 @@ use crate::{
     painters,
 };
 
-const SHAPES: [&str; 3] = ["16:9", "9:16", "1:1"];
+pub const SHAPES: [&str; 3] = ["16:9", "9:16", "1:1"];
 
 /// What `check` finds in each theme and at each shape.
 fn findings_everywhere(desk: &Desk, script: &str, themes: &[&str]) -> Vec<String> {

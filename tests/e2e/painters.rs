@@ -45,16 +45,18 @@ fn agreed(timeline: &Timeline, frame: u64, name: &str) -> Bitmap {
 fn both_painters_match_every_snapshot() {
     let desk = desk();
     for (name, layers) in cases() {
-        let picture =
-            agreed(&load(&desk, json!([{ "duration": 6, "background": "#0b1020", "layers": layers }])), 90, &name)
-                .into_straight();
-        let path = repository(&format!("tests/snapshots/{name}.webp"));
-        if std::env::var_os("TWE_BLESS").is_some() {
-            picture.save(&path).unwrap();
-        }
-        let (mean, far) = difference(&picture, &image::open(&path).unwrap().into_rgba8());
-        assert!(mean < 0.3 && far < 0.0005, "{name} has changed: mean {mean}, far {far}");
+        match_snapshot(&load(&desk, json!([{ "duration": 6, "background": "#0b1020", "layers": layers }])), 90, &name);
     }
+}
+
+pub fn match_snapshot(timeline: &Timeline, frame: u64, name: &str) {
+    let picture = agreed(timeline, frame, name).into_straight();
+    let path = repository(&format!("tests/snapshots/{name}.webp"));
+    if std::env::var_os("TWE_BLESS").is_some() {
+        picture.save(&path).unwrap();
+    }
+    let (mean, far) = difference(&picture, &image::open(&path).unwrap().into_rgba8());
+    assert!(mean < 0.3 && far < 0.0005, "{name} has changed: mean {mean}, far {far}");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn segments_of_any_length_join_cleanly_at_an_ntsc_rate() {
         &json!({ "size": [320, 180], "fps": 29.97, "scenes": counts.iter().enumerate().map(scene).collect::<Value>() }),
     );
     for options in ["--quality good", "--crf 20 --preset veryfast", "--quality best", "--codec hevc"] {
-        assert_eq!(desk.twe(&format!("render s.json {options}"))["segments"], 9);
+        assert_eq!(desk.twe(&format!("render s.json {options}"))["segments"], 10);
         let wanted: Vec<_> =
             counts.iter().enumerate().flat_map(|(index, count)| vec![level(index); *count as usize]).collect();
         let frames = desk.frames("s.mp4");
