@@ -41,6 +41,29 @@ fn table(cells: &[(String, String)]) -> String {
     "| | | |\n| --- | --- | --- |\n".to_owned() + &cells.chunks(3).map(row).collect::<String>()
 }
 
+/// The gallery's section, whose first row is also the README's, and the cast sheet.
+fn skits(studio: &Studio) -> String {
+    let load = |path: &str, options: Options| studio.load(path.as_ref(), &options, &Silent).ok().unwrap();
+    let row = |name: &str, timeline: Timeline, times: &[f64], scale| {
+        save_row(name, &times.iter().map(|time| (&timeline, timeline.frame_at(*time))).collect::<Vec<_>>(), scale)
+    };
+    let wide = row("skit", load("starters/skit/skit.json", Options::default()), &[1.0, 7.2, 14.6], 0.22);
+    let tall = row(
+        "dialogue",
+        load("starters/dialogue/dialogue.md", Options::default()),
+        &[0.9, 2.6, 9.0, 13.9, 18.6, 21.0],
+        0.194,
+    );
+
+    let sheet = twe_scene::cast_sheet(None).unwrap();
+    let (width, height) = (sheet.width * 2 / 3, sheet.height * 2 / 3);
+    let picture = twe_paint::Backend::Cpu.painter().still(sheet.resized(width, height)).unwrap();
+    save_picture(picture, &Path::new(PICTURES).join("cast.jpg")).unwrap();
+    format!(
+        "## Skits\n\nThe starters `skit` and `dialogue`. [Skits](skits.md) has the whole cast.\n\n{wide}\n\n{tall}\n\n"
+    )
+}
+
 fn main() {
     let studio = Studio::new(&twe_store::home(), true);
     let load = |script: Value| {
@@ -93,6 +116,7 @@ fn main() {
         let frame = timeline.frame_at(timeline.scenes[0].words[1].start + 0.17);
         (name.to_owned(), save_row(&format!("captions-{name}"), &[(&timeline, frame)], 0.2))
     };
+    page += &skits(&studio);
     write!(page, "## Captions\n\n{}", table(&CaptionStyle::names().map(caption).collect::<Vec<_>>())).unwrap();
     fs::write("docs/gallery.md", page).unwrap();
 
