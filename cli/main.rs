@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+mod cast;
 mod check;
 mod flows;
 mod guide;
@@ -44,6 +45,7 @@ fn run(command: Command, place: &args::Place, terminal: &Terminal) -> Result<(),
             terminal.result(text.trim_end(), serde_json::json!({ "text": text }))
         }
         Command::Icons { words } => guide::icons(&words, terminal),
+        Command::Cast(args) => cast::run(&args, terminal),
         Command::Voices(args) => voices::run(&args, terminal),
         Command::Cache { action } => machine::cache(action, terminal),
         Command::Doctor => machine::doctor(terminal),
