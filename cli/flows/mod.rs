@@ -83,7 +83,7 @@ pub struct Desk<'a> {
 
 impl<'a> Desk<'a> {
     fn open(root: &Path, terminal: &'a Terminal) -> Result<Self, Failure> {
-        let host = Host { workspace: Workspace::open(root)?, home: twe_store::home(), guide: crate::guide::guide };
+        let host = Host::new(Workspace::open(root)?, twe_store::home(), crate::guide::guide);
         let actor = std::env::var(twe_agents::AGENT_VARIABLE).map_or(Actor::Person, Actor::Agent);
         Ok(Self { host: Arc::new(host), actor, terminal })
     }

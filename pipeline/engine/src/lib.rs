@@ -31,6 +31,9 @@ pub struct Host {
 }
 
 impl Host {
+    pub fn new(workspace: Workspace, home: PathBuf, guide: Guide) -> Self {
+        Self { workspace, home, guide }
+    }
     /// Read afresh each time, so that `twe setup` takes effect at once.
     pub fn crew(&self) -> Result<Crew> {
         Crew::load(&self.home).map_err(Error::Invalid)

@@ -1,0 +1,22 @@
+//! Flows, agents, the board, schedules, MCP, the API and plans, through the `twe` binary. Every agent here is a script
+//! or a loopback server that the test itself sets up.
+#![allow(clippy::unwrap_used)]
+
+#[allow(dead_code)]
+#[path = "../e2e/desk.rs"]
+mod desk;
+#[allow(dead_code)]
+#[path = "../e2e/server.rs"]
+mod server;
+
+mod api;
+mod board;
+mod crashes;
+mod make;
+mod mcp;
+mod models;
+mod office;
+mod plans;
+mod runs;
+mod schedules;
+mod view;
