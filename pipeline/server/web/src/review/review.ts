@@ -1,0 +1,2 @@
+export { FileReview } from "./FileReview";
+export { RunReview } from "./RunReview";
