@@ -1,4 +1,4 @@
-import type { Page } from "@playwright/test";
+import type { Page, Route } from "@playwright/test";
 import type { Step } from "../src/api/types";
 import { button, expect, expectColour, expectState, flowBar, script, test, timeOf, typeScript } from "./fixtures";
 
@@ -91,6 +91,23 @@ test("an approval covers only what was shown", async ({ page, twe, open }) => {
 
 test.describe("preview --open", () => {
   test.use({ serves: false });
+
+  test("scrubbing keeps one frame in flight, and then asks only for the newest", async ({ page, twe, open }) => {
+    twe.write("clip.json", script());
+    await twe.start(["preview", "clip.json", "--open"]);
+    await open();
+    await expectColour(frame(page), "red");
+    const asked: Route[] = [];
+    await page.route("**/api/scripts/frame", (route) => asked.push(route));
+    for (const at of ["5", "10", "15", "30"]) await page.getByRole("slider", { name: "Time" }).fill(at);
+    await expect.poll(() => asked.length).toBe(1);
+    await asked[0]?.continue();
+    await expect
+      .poll(() => asked.map((route) => (route.request().postDataJSON() as { time: number }).time))
+      .toEqual([0.5, 3]);
+    await asked[1]?.continue();
+    await expectColour(frame(page), "blue");
+  });
 
   test("shows only the review, completes from the schema, and saves the file", async ({ page, twe, open }) => {
     twe.write("clip.json", script());

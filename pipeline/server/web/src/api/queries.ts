@@ -40,10 +40,10 @@ export const queries = {
   }),
 };
 
-/** Stores the answer to a change, and drops any reading that began before it. */
+/** Stores the answer to a change, and starts anew any reading that began before it. */
 export function remember<T>({ queryKey }: { queryKey: QueryKey }, value: T) {
-  void cache.cancelQueries({ queryKey, exact: true }, { revert: false, silent: true });
   cache.setQueryData(queryKey, value);
+  void cache.invalidateQueries({ queryKey, exact: true });
   return value;
 }
 

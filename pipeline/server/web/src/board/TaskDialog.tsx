@@ -64,7 +64,7 @@ function Answer({ task, onClose }: { task: Task; onClose: () => void }) {
           label="Your answer"
           hint={task.state === "claimed" && `${whoHas(task)} is working on it. If you answer first, yours counts.`}
         >
-          <textarea rows={5} autoFocus {...bind(text, setText)} />
+          <textarea rows={5} autoFocus data-autofocus {...bind(text, setText)} />
         </Field>
         {files.length > 0 && (
           <div className="row wrap">

@@ -48,10 +48,7 @@ export function Canvas({ name, run, isStarter }: { name: string; run?: RunView; 
         editor.edit(tidy);
         camera.fit();
       },
-      n() {
-        const { x = 0, y = 0 } = area.current?.getBoundingClientRect() ?? {};
-        setOffer({ x: x + 16, y: y + 10, isForKey: true });
-      },
+      n: () => setOffer({ x: 0, y: 0, isForKey: true }),
       "?": () => showKeys(true),
     }),
     [camera, editor],
@@ -67,6 +64,7 @@ export function Canvas({ name, run, isStarter }: { name: string; run?: RunView; 
     (_: unknown, { id }: StepNodeType) => editor.attention.setState({ revealed: [id] }),
     [editor],
   );
+  const { left = 0, top = 0 } = (offer && area.current?.getBoundingClientRect()) ?? {};
   const open = () => {
     camera.open(run?.steps.find((step) => ACTIVE.includes(step.phase))?.id);
     setReady(true);
@@ -116,7 +114,13 @@ export function Canvas({ name, run, isStarter }: { name: string; run?: RunView; 
           open
           onOpenChange={() => setOffer(undefined)}
           spot={offer.isForKey ? undefined : offer}
-          trigger={<span aria-label="Add node" style={{ position: "fixed", left: offer.x, top: offer.y }} />}
+          trigger={
+            <span
+              role="button"
+              aria-label="Add a node here"
+              style={{ position: "absolute", left: Math.max(16, offer.x - left), top: Math.max(10, offer.y - top) }}
+            />
+          }
         />
       )}
       {showsKeys && <ShortcutsDialog onClose={() => showKeys(false)} />}

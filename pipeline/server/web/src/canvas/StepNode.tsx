@@ -158,7 +158,7 @@ function Card({ data }: { data: StepNodeType["data"] }) {
         <footer>
           <Badge state={view.phase} />
           <Controls>
-            <StepAction step={step} view={view} />
+            <StepAction step={step} view={view} onReply={() => editor.show([step.id])} />
           </Controls>
         </footer>
       )}

@@ -30,7 +30,8 @@ export function FlowPage({ name, runId }: { name?: string; runId?: number }) {
     if (source) editor?.draft.receive(storedOf(source));
     rememberCanvas(source && ("run" in source ? to.run(source.run.id) : to.flow(source.name)));
   }, [editor, source]);
-  useTitle(run ? `${run.run.title}, run ${run.run.id}` : stored?.flow.title || flowName);
+  const title = run ? `${run.run.title}, run ${run.run.id}` : stored?.flow.title || flowName;
+  useTitle(title);
   const { error } = runId === undefined ? ofFlow : ofRun;
   if (!editor) {
     return (
@@ -49,6 +50,7 @@ export function FlowPage({ name, runId }: { name?: string; runId?: number }) {
         {error && !hasStatus(error, 0) && <Notice tone="bad">This shows what was last read. {messageOf(error)}</Notice>}
         <DraftNotice draft={editor.draft} noun={run ? "run" : "flow"} />
         <main className="workbench">
+          <h1 className="unseen-heading">{title}</h1>
           <Canvas name={flowName} run={run} isStarter={!run && stored?.isStarter} />
           <Inspector run={run} />
         </main>

@@ -38,7 +38,7 @@ function AnswerButton({ task }: { task: number }) {
 }
 
 /** The one thing that a person can do to a step in its present phase. */
-export function StepAction({ step, view }: { step: Step; view: StepView }) {
+export function StepAction({ step, view, onReply }: { step: Step; view: StepView; onReply: () => void }) {
   const editor = useEditor();
   const run = editor.runId ?? 0;
   const again = () => rerun(run, step.id);
@@ -60,7 +60,7 @@ export function StepAction({ step, view }: { step: Step; view: StepView }) {
   }
   if (view.phase === "chatting")
     return (
-      <Button small onClick={() => editor.show([step.id])}>
+      <Button small onClick={onReply}>
         Reply
       </Button>
     );

@@ -4,7 +4,7 @@ import { api, body, byId, byName } from "../api/client";
 import { Draft } from "../api/draft";
 import { cache, queries, remember, rememberRun } from "../api/queries";
 import type { Flow, RunView, StoredFlow } from "../api/types";
-import { go, to } from "../shell/route";
+import { go, renameCanvas, to } from "../shell/route";
 import { confirmed } from "../ui/Dialog";
 import { freeName, slug } from "../ui/format";
 import { toast } from "../ui/toasts";
@@ -81,7 +81,7 @@ export const flowEditor = (first: StoredFlow) =>
         editors.delete(before.name);
         editors.set(stored.name, editor);
         editor.draft.amend((it) => (it.title === flow.title ? { ...it, title: stored.flow.title } : it));
-        if (location.hash.startsWith("#/flows")) go(to.flow(stored.name), "replaceState");
+        renameCanvas(to.flow(before.name), to.flow(stored.name));
       }
       return stored.revision;
     };

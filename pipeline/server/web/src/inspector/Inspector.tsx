@@ -39,7 +39,7 @@ function Panel({ step, run }: { step: Step; run?: RunView }) {
   };
   return (
     <aside
-      className="inspector"
+      className="inspector nokey"
       aria-label={`Step ${nameOf(step)}`}
       onKeyDown={(event) => event.key === "Escape" && close()}
     >
@@ -59,7 +59,7 @@ function Panel({ step, run }: { step: Step; run?: RunView }) {
         {view && (
           <div className="row spread">
             <Badge state={view.phase} />
-            <StepAction step={step} view={view} />
+            <StepAction step={step} view={view} onReply={() => setTab("result")} />
           </div>
         )}
         {problems.map((problem) => (

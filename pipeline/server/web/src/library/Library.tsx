@@ -1,5 +1,6 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Clapperboard, Trash2, Workflow, X } from "lucide-react";
+import { useEffect } from "react";
 import { api, byId } from "../api/client";
 import { mediaUrl, ofKind } from "../api/media";
 import { queries } from "../api/queries";
@@ -103,6 +104,10 @@ export function Library({ videoId }: { videoId?: number }) {
   const { data, error, hasNextPage, fetchNextPage } = useInfiniteQuery(queries.library);
   const items = data?.pages.flat();
   const open = items?.find((item) => item.id === videoId);
+  const isFurtherBack = videoId !== undefined && !open && hasNextPage;
+  useEffect(() => {
+    if (isFurtherBack) void fetchNextPage();
+  }, [isFurtherBack, fetchNextPage, data]);
   useTitle(open?.title ?? "Library");
   return (
     <main className="page">

@@ -33,7 +33,7 @@ function Heading({ run, step, view, isEdited, onDecided }: Props & { isEdited?: 
   };
   return (
     <>
-      <header className="bar review-bar">
+      <section className="bar review-bar" aria-label="Review bar">
         <a className="button quiet square" href={to.run(id)} aria-label="Back to the canvas" title="Back to the canvas">
           <ArrowLeft />
         </a>
@@ -54,7 +54,7 @@ function Heading({ run, step, view, isEdited, onDecided }: Props & { isEdited?: 
             onDecided={leave}
           />
         )}
-      </header>
+      </section>
       {failed && (
         <Notice
           tone="bad"
@@ -85,7 +85,7 @@ function given({ run, step, view }: Props, shown?: string): ReactNode[] {
   });
   return [
     ...results,
-    step.prompt && <TextBlock key="/prompt" label={`What ${nameOf(step)} is told`} text={step.prompt} />,
+    step.prompt && <TextBlock key="/prompt" label="Prompt" text={step.prompt} />,
     run.run.input && <TextBlock key="/input" label="Run input" text={run.run.input} />,
   ].filter(Boolean);
 }
@@ -166,7 +166,11 @@ export function RunReview({ id, stepId }: { id: number; stepId: string }) {
       <Heading {...props} />
       <main className="page">
         <div className="column narrow stack">
-          {view.phase !== "approval" && <Notice tone="info">This step is not waiting for approval now.</Notice>}
+          <Notice tone="info">
+            {view.phase === "approval"
+              ? "Your approval covers exactly what is shown here. If any of it changes, the step asks again."
+              : "This step is not waiting for approval now."}
+          </Notice>
           {given(props)}
         </div>
       </main>

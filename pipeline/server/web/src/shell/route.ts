@@ -40,6 +40,13 @@ export function rememberCanvas(address?: string) {
   else sessionStorage.removeItem(LAST_CANVAS);
 }
 
+/** Follows a flow to its new address, unless the user has opened another since. */
+export function renameCanvas(old: string, address: string) {
+  if (to.canvas() !== old) return;
+  rememberCanvas(address);
+  if (parts()[0] === "flows") go(address, "replaceState");
+}
+
 export function useTitle(title?: string) {
   useEffect(() => {
     document.title = title ? `${title} · twe` : "twe";

@@ -1,7 +1,8 @@
 // Results and stored files. Text is only ever a text node, and a picture only ever an <img>, so neither can run.
 
-import { Download } from "lucide-react";
-import { useState } from "react";
+import { Download, Play } from "lucide-react";
+import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { mediaUrl, ofKind } from "../api/media";
 import type { Media, Output } from "../api/types";
 import { CopyButton } from "./Button";
@@ -36,26 +37,41 @@ export function Pictures({ media }: { media: Pick<Media, "handle" | "name">[] })
   );
 }
 
-/** A result's video, with its poster and subtitles. */
+/** A result's video, with its poster and subtitles. The controls would hide a small poster, so they come on playing. */
 export function Player({ output }: { output: Result }) {
+  const element = useRef<HTMLVideoElement>(null);
+  const [started, setStarted] = useState<string>();
   const [video] = ofKind(output, "video");
   const poster = output.media.find((media) => media.mime === "image/jpeg");
   const subtitles = output.media.find((media) => media.mime === "text/vtt");
+  if (!video) return null;
+  const isStarted = started === video.handle;
+  const start = () => {
+    flushSync(() => setStarted(video.handle));
+    element.current?.focus();
+    // Pausing at once rejects this, and the player shows a file's own faults.
+    element.current?.play().catch(() => undefined);
+  };
   return (
-    video && (
+    <div className="player">
       <video
         key={video.handle}
-        className="player"
+        ref={element}
         src={mediaUrl(video.handle)}
         poster={poster && mediaUrl(poster.handle)}
         aria-label={video.name}
         preload="metadata"
-        controls
+        controls={isStarted}
         playsInline
       >
         {subtitles && <track kind="subtitles" label="Subtitles" src={mediaUrl(subtitles.handle)} />}
       </video>
-    )
+      {!isStarted && (
+        <button type="button" aria-label={`Play ${video.name}`} onClick={start}>
+          <Play />
+        </button>
+      )}
+    </div>
   );
 }
 

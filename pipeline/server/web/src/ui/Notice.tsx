@@ -18,7 +18,7 @@ export function Notice({
 }) {
   const Icon = ICONS[tone];
   return (
-    <div className={`notice is-${tone}`} role={tone === "info" ? undefined : "alert"}>
+    <div className={`notice is-${tone}`} role={tone === "info" ? "status" : "alert"}>
       <Icon />
       <div className="notice-text">{children}</div>
       {actions}
