@@ -51,6 +51,10 @@ pub enum Command {
     Batch(Batch),
     #[command(flatten)]
     Flows(crate::flows::Command),
+    /// Render for others, taking jobs from a NATS server.
+    Worker(crate::farm::Worker),
+    #[command(name = twe_farm::CHILD_COMMAND, hide = true)]
+    WorkerChild { scratch: PathBuf, inbox: PathBuf },
     /// Copy a starter script here, or list the starters.
     New(New),
     /// Print a script, such as one in Markdown, as JSON.
@@ -142,8 +146,17 @@ pub struct Shared {
 }
 
 impl Shared {
+    pub fn uses_cache(&self) -> bool {
+        !self.no_cache
+    }
+
     pub fn studio(&self) -> Studio {
-        let mut studio = Studio::new(&twe_store::home(), !self.no_cache);
+        self.studio_for(None)
+    }
+
+    pub fn studio_for(&self, farm: Option<&twe_farm::Farm<'_>>) -> Studio {
+        let home = twe_store::home();
+        let mut studio = farm.map_or_else(|| Studio::new(&home, !self.no_cache), |farm| farm.studio(&home));
         studio.media = Some(Box::new(self.place.clone()));
         studio
     }
@@ -190,6 +203,8 @@ pub struct Encoding {
     /// How many segments to encode at once. Default: from the cores. It does not change the output.
     #[arg(long, value_parser = clap::value_parser!(u8).range(1..=64))]
     jobs: Option<u8>,
+    #[command(flatten)]
+    pub nats: crate::farm::Nats,
 }
 
 impl Encoding {

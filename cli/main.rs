@@ -4,8 +4,10 @@ mod args;
 mod batch;
 mod cast;
 mod check;
+mod farm;
 mod flows;
 mod guide;
+mod log;
 mod machine;
 mod preview;
 mod reference;
@@ -37,6 +39,8 @@ fn run(command: Command, place: &args::Place, terminal: &Terminal) -> Result<(),
         Command::Check(args) => check::run(&args, terminal),
         Command::Batch(args) => batch::run(&args, terminal),
         Command::Flows(command) => flows::run(command, place.workspace.as_deref(), terminal),
+        Command::Worker(args) => farm::work(&args, terminal),
+        Command::WorkerChild { scratch, inbox } => twe_farm::serve(&scratch, &inbox),
         Command::New(args) => guide::new(&args, terminal),
         Command::Convert { script } => terminal.document(&twe_scene::Studio::read(&script)?.to_json()),
         Command::Schema => terminal.document(&twe_script::schema()),

@@ -57,7 +57,7 @@ fn draft(
     started: Instant,
     terminal: &Terminal,
 ) -> Result<(), Failure> {
-    let outcome = render::video(studio, timeline, output, &args.shared.settings().draft_of(timeline), terminal)?;
+    let outcome = render::video(studio, timeline, None, output, &args.shared.settings().draft_of(timeline), terminal)?;
     render::report(timeline, &outcome, started, terminal)
 }
 

@@ -7,14 +7,15 @@ use std::{
 
 use anyhow::anyhow;
 use serde_json::{Value, json};
-use twe_scene::{Studio, Timeline};
+use twe_farm::{Farm, Origin};
+use twe_scene::{Folder, Studio, Timeline};
 use twe_script::{Seconds, SubtitleFormat, write_cues};
 use twe_store::PendingFile;
 use twe_video::{Format, Outcome, Renderer, Settings, refuse_input, save_picture, still};
 
 use crate::{
     args::Render,
-    terminal::{Failure, Terminal, findings_json, seconds},
+    terminal::{Failure, Terminal, counted, findings_json, seconds},
 };
 
 /// The script's name with another ending, in the current folder.
@@ -41,7 +42,7 @@ pub fn frame_at(timeline: &Timeline, Seconds(time): Seconds) -> Result<u64, Fail
 pub fn run(args: &Render, terminal: &Terminal) -> Result<(), Failure> {
     let started = Instant::now();
     let output = args.output.clone().unwrap_or_else(|| named_after(&args.script, "mp4"));
-    let (studio, settings) = (args.shared.studio(), args.encoding.settings(&args.shared));
+    let settings = args.encoding.settings(&args.shared);
     Format::of(&output, &settings).map_err(|error| Failure::Usage(error.to_string()))?;
     let subtitles = args.subtitles.as_ref().map(|path| match extension(path).as_str() {
         "srt" => Ok((path, SubtitleFormat::Srt)),
@@ -53,11 +54,27 @@ pub fn run(args: &Render, terminal: &Terminal) -> Result<(), Failure> {
         return Err(Failure::Usage(format!("{} does not end in .png or .jpg", poster.display())));
     }
 
-    let timeline = studio.load(&args.script, &args.shared.options(), terminal)?;
+    let tell = crate::farm::roster_notes(terminal);
+    let farm = args.encoding.nats.connect(args.shared.uses_cache(), &tell)?;
+    let (studio, options) = (args.shared.studio_for(farm.as_ref()), args.shared.options());
+    let (timeline, origin) = match &farm {
+        Some(farm) => {
+            let (timeline, origin) = farm.resolve(
+                &studio,
+                &Studio::read(&args.script)?,
+                &Folder::beside(&args.script),
+                &options,
+                false,
+                terminal,
+            )?;
+            (timeline, Some(origin))
+        }
+        None => (studio.load(&args.script, &options, terminal)?, None),
+    };
     args.subtitles.iter().chain(&args.poster).try_for_each(|path| refuse_input(&timeline, path))?;
     let poster_frame =
         args.poster_at.map_or_else(|| Ok(twe_video::poster_frame(&timeline)), |time| frame_at(&timeline, time))?;
-    let outcome = video(&studio, &timeline, &output, &settings, terminal)?;
+    let outcome = video(&studio, &timeline, farm.as_ref().zip(origin.as_ref()), &output, &settings, terminal)?;
     if let Some((path, format)) = subtitles {
         PendingFile::write(path, write_cues(&timeline.cues, format))?;
     }
@@ -70,12 +87,17 @@ pub fn run(args: &Render, terminal: &Terminal) -> Result<(), Failure> {
 pub fn video(
     studio: &Studio,
     timeline: &Timeline,
+    farm: Option<(&Farm<'_>, &Origin)>,
     output: &Path,
     settings: &Settings,
     terminal: &Terminal,
 ) -> Result<Outcome, Failure> {
     terminal.warn(&timeline.warnings);
-    let outcome = Renderer::new(studio.cache.clone()).render(timeline, output, settings, terminal);
+    let renderer = Renderer::new(studio.cache.clone());
+    let outcome = match farm {
+        Some((farm, origin)) => farm.render(&renderer, (timeline, origin), output, settings, terminal),
+        None => renderer.render(timeline, output, settings, terminal),
+    };
     studio.cache.trim();
     Ok(outcome?)
 }
@@ -84,7 +106,7 @@ pub fn outcome_json(outcome: &Outcome) -> Value {
     let Outcome { path, bytes, frames, width, height, painter, encoder, segments, reused, .. } = outcome;
     json!({
         "ok": true, "output": path.to_string_lossy(), "bytes": bytes, "frames": frames, "width": width, "height": height,
-        "painter": painter, "encoder": encoder, "segments": segments, "reusedSegments": reused,
+        "painter": painter, "encoder": encoder, "segments": segments, "reusedSegments": reused, "declined": outcome.declined,
     })
 }
 
@@ -98,6 +120,9 @@ pub fn report(timeline: &Timeline, outcome: &Outcome, started: Instant, terminal
         path.display(),
         *bytes as f64 / 1e6
     );
+    if let Some(reason) = outcome.declined.first() {
+        terminal.note(&twe_tui::plain(&format!("{} made here: {reason}", counted(outcome.declined.len(), "piece"))));
+    }
     let mut json = outcome_json(outcome);
     let more = [
         ("duration", json!(seconds(duration))),

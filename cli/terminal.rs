@@ -50,6 +50,7 @@ failures!(
     twe_store::FileError,
     twe_batch::BatchError,
     twe_workspace::Error,
+    twe_farm::FarmError,
     dialoguer::Error
 );
 

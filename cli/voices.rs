@@ -69,6 +69,6 @@ fn sample(name: &str, args: &args::Voices, terminal: &Terminal) -> Result<(), Fa
         .output
         .clone()
         .unwrap_or_else(|| format!("{}.wav", name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")).into());
-    let outcome = crate::render::video(&studio, &timeline, &output, &Settings::default(), terminal)?;
+    let outcome = crate::render::video(&studio, &timeline, None, &output, &Settings::default(), terminal)?;
     crate::render::report(&timeline, &outcome, started, terminal)
 }

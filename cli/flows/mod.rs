@@ -64,7 +64,7 @@ pub enum Command {
         revoke: bool,
     },
     #[command(name = twe_job::CHILD_COMMAND, hide = true)]
-    RenderChild { root: PathBuf, scratch: PathBuf },
+    RenderChild { scratch: PathBuf, root: PathBuf },
 }
 
 /// The workspace that `--workspace` names, or else the one that `near` lies in.
@@ -82,8 +82,8 @@ pub struct Desk<'a> {
 }
 
 impl<'a> Desk<'a> {
-    fn open(root: &Path, terminal: &'a Terminal) -> Result<Self, Failure> {
-        let host = Host::new(Workspace::open(root)?, twe_store::home(), crate::guide::guide);
+    fn open(root: &Path, farm: Option<twe_farm::Address>, terminal: &'a Terminal) -> Result<Self, Failure> {
+        let host = Host { farm, ..Host::new(Workspace::open(root)?, twe_store::home(), crate::guide::guide) };
         let actor = std::env::var(twe_agents::AGENT_VARIABLE).map_or(Actor::Person, Actor::Agent);
         Ok(Self { host: Arc::new(host), actor, terminal })
     }
@@ -128,27 +128,14 @@ impl<'a> Desk<'a> {
     }
 }
 
-/// Warnings for a command; for the server, its log, as JSON lines unless a person is watching.
-fn start_log(is_server: bool) {
-    let usual = if is_server { tracing::Level::INFO } else { tracing::Level::WARN };
-    let level = std::env::var("TWE_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(usual);
-    let filter = tracing_subscriber::filter::Targets::new().with_target("twe", level);
-    let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).with_target(false);
-    use tracing_subscriber::{layer::SubscriberExt, util::SubscriberInitExt};
-    if is_server && !std::io::stderr().is_terminal() {
-        log.json().flatten_event(true).finish().with(filter).init();
-    } else {
-        log.finish().with(filter).init();
-    }
-}
-
 pub fn run(command: Command, workspace: Option<&Path>, terminal: &Terminal) -> Result<(), Failure> {
     if let Command::RenderChild { root, scratch } = &command {
-        return Ok(twe_job::serve(root, scratch)?);
+        return Ok(twe_job::serve(scratch, root)?);
     }
-    start_log(matches!(command, Command::Serve(_)));
+    crate::log::start(matches!(command, Command::Serve(_)));
     let near = if let Command::Flow(flow) = &command { flow.path() } else { None };
-    let desk = Desk::open(&workspace_root(workspace, near.unwrap_or(Path::new("."))), terminal)?;
+    let farm = if let Command::Serve(args) = &command { args.nats.address() } else { None };
+    let desk = Desk::open(&workspace_root(workspace, near.unwrap_or(Path::new("."))), farm, terminal)?;
     // With no engine running, nothing may be left looking as if it ran.
     desk.workspace().lock_engine()?;
     match command {

@@ -28,6 +28,8 @@ pub struct Args {
     /// Print the API's OpenAPI document, and exit.
     #[arg(long)]
     openapi: bool,
+    #[command(flatten)]
+    pub nats: crate::farm::Nats,
 }
 
 pub fn has_desktop() -> bool {
@@ -41,6 +43,8 @@ pub fn run(desk: &Desk<'_>, args: &Args, file: Option<PathBuf>) -> Result<(), Fa
         return desk.terminal.document(&twe_server::openapi());
     }
     desk.actor.must_be_person("start the server, whose link carries the user's token")?;
+    // A wrong address shows now, and not at the first render.
+    args.nats.connect(true, &|_| ())?;
     let port = args.port.unwrap_or(USUAL_PORT);
     let bound = match Bound::new(desk.host.clone(), port) {
         Err(error) if error.kind() == ErrorKind::AddrInUse && args.port.is_none() => Bound::new(desk.host.clone(), 0),
@@ -67,9 +71,9 @@ pub fn run(desk: &Desk<'_>, args: &Args, file: Option<PathBuf>) -> Result<(), Fa
 pub fn open_script(script: &Path, workspace: Option<&Path>, terminal: &Terminal) -> Result<(), Failure> {
     twe_store::read_text(script)?;
     let file = std::path::absolute(script).reading(script)?;
-    super::start_log(false);
+    crate::log::start(false);
     run(
-        &Desk::open(&super::workspace_root(workspace, &file), terminal)?,
+        &Desk::open(&super::workspace_root(workspace, &file), None, terminal)?,
         &Args { port: Some(0), ..Args::default() },
         Some(file),
     )

@@ -39,6 +39,27 @@ pub fn speech(bench: &Bench) {
     println!("Cached: {:.2} s, with {} lines spoken.", warm.seconds, warm.json()["spokenLines"]);
 }
 
+/// The starter skits at 1080×1920, with their speech cached and their frames not.
+pub fn skits(bench: &Bench) {
+    println!("| skit | length | time | against real time |\n| --- | --- | --- | --- |");
+    for starter in ["skit/skit.json", "dialogue/dialogue.md"] {
+        let render = format!(
+            "render {} --size 9:16 --backend cpu -o skit.mp4",
+            repository(&format!("starters/{starter}")).display()
+        );
+        bench.twe(&render);
+        let timing = best(3, || {
+            ["segments", "sound"]
+                .iter()
+                .for_each(|shelf| drop(std::fs::remove_dir_all(bench.folder.join("home/cache").join(shelf))));
+            bench.twe(&render)
+        });
+        let (length, result) = (timing.json()["duration"].as_f64().unwrap(), timing.json());
+        assert_eq!((&result["spokenLines"], &result["reusedSegments"]), (&0.into(), &0.into()));
+        println!("| `{starter}` | {length:.1} s | {:.1} s | {:.1}× |", timing.seconds, length / timing.seconds);
+    }
+}
+
 pub fn run(bench: &Bench) {
     bench.twe("voices --install ljspeech");
     println!("| turn | time | compared |\n| --- | --- | --- |");

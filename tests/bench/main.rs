@@ -1,10 +1,16 @@
 //! `./dev bench`: times the `twe` binary from process start, and prints Markdown tables.
 #![allow(clippy::unwrap_used)]
 
+mod api;
+mod farm;
 mod fast_loop;
+mod flows;
+#[path = "../flows/nats.rs"]
+mod nats;
 mod parts;
 mod quality;
 mod run;
+mod ways;
 mod workloads;
 
 fn main() {
@@ -16,12 +22,18 @@ fn main() {
     let chosen: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
     let bench = run::Bench::new();
     type Part = fn(&run::Bench);
-    let parts: [(&str, Part); 5] = [
+    let parts: [(&str, Part); 11] = [
         ("workloads", workloads::run),
         ("gpu", workloads::painters),
         ("speech", fast_loop::speech),
         ("loop", fast_loop::run),
         ("parts", parts::run),
+        ("skits", fast_loop::skits),
+        ("flows", flows::run),
+        ("api", api::run),
+        ("canvas", ways::canvas),
+        ("farm", farm::run),
+        ("ways", ways::run),
     ];
     for (name, run) in parts.into_iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
         println!("\n## {name}\n");

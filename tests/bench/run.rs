@@ -18,6 +18,8 @@ pub struct Bench {
 #[derive(Clone)]
 pub struct Timing {
     pub seconds: f64,
+    /// Seconds on the processor.
+    pub cpu: f64,
     /// Of the largest single process.
     pub megabytes: f64,
     pub output: String,
@@ -43,12 +45,23 @@ pub fn time(command: &mut Command) -> Timing {
         usage
     };
     assert_eq!(status, 0, "{command:?} failed: {output}");
-    Timing { seconds: started.elapsed().as_secs_f64(), megabytes: usage.ru_maxrss as f64 / 1024.0, output }
+    let cpu = [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|it: &libc::timeval| it.tv_sec as f64 + it.tv_usec as f64 / 1e6)
+        .sum();
+    Timing { seconds: started.elapsed().as_secs_f64(), cpu, megabytes: usage.ru_maxrss as f64 / 1024.0, output }
 }
 
 /// The fastest of several runs.
 pub fn best(runs: usize, mut run: impl FnMut() -> Timing) -> Timing {
     (0..runs).map(|_| run()).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+}
+
+/// The value that `share` of them do not exceed.
+pub fn percentile(values: &[f64], share: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[((sorted.len() as f64 * share).ceil() as usize).max(1) - 1]
 }
 
 pub fn repository(path: &str) -> PathBuf {
@@ -74,14 +87,17 @@ impl Bench {
     }
 
     pub fn twe(&self, arguments: &str) -> Timing {
+        self.twe_with(&arguments.split(' ').collect::<Vec<_>>())
+    }
+
+    pub fn twe_with(&self, arguments: &[&str]) -> Timing {
+        time(&mut self.command(arguments))
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_twe"));
-        time(
-            command
-                .args(arguments.split(' '))
-                .arg("--json")
-                .current_dir(&self.folder)
-                .env("TWE_HOME", self.folder.join("home")),
-        )
+        command.args(arguments).arg("--json").current_dir(&self.folder).env("TWE_HOME", self.folder.join("home"));
+        command
     }
 
     /// One of the peers' scripts.

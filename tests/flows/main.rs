@@ -1,4 +1,4 @@
-//! Flows, agents, the board, schedules, MCP, the API and plans, through the `twe` binary. Every agent here is a script
+//! Flows, agents, the board, schedules, MCP, the API, plans and workers, through the `twe` binary. Every agent here is a script
 //! or a loopback server that the test itself sets up.
 #![allow(clippy::unwrap_used)]
 
@@ -12,9 +12,11 @@ mod server;
 mod api;
 mod board;
 mod crashes;
+mod farm;
 mod make;
 mod mcp;
 mod models;
+mod nats;
 mod office;
 mod plans;
 mod runs;

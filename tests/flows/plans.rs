@@ -160,6 +160,11 @@ fn the_view_gives_the_terminal_back_on_any_exit() {
         window.shows(&format!("restored {way}"));
         assert_eq!(shell(&desk, "tmux -L user display -p '#{alternate_on} #{cursor_flag}'"), "0 1\n");
     }
+    // Nor does it outlive a terminal that is closed.
+    window.keys("'view closed' Enter").shows("not started");
+    drop(window);
+    let process = format!("/proc/{}/cmdline", desk.text("pid").trim());
+    until("it is gone", || std::fs::read(&process).unwrap_or_default().is_empty().then_some(()));
 }
 
 #[test]

@@ -28,11 +28,13 @@ pub struct Host {
     /// Where `config.toml` is.
     pub home: PathBuf,
     pub guide: Guide,
+    /// Where finished videos are rendered, if not here.
+    pub farm: Option<twe_farm::Address>,
 }
 
 impl Host {
     pub fn new(workspace: Workspace, home: PathBuf, guide: Guide) -> Self {
-        Self { workspace, home, guide }
+        Self { workspace, home, guide, farm: None }
     }
     /// Read afresh each time, so that `twe setup` takes effect at once.
     pub fn crew(&self) -> Result<Crew> {

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use twe_flow::{Output, StepType, Wire};
-use twe_job::{Author, Fault, Made, Make, Reach, Source, Watch, Worker, extract_script};
+use twe_job::{Author, Fault, Made, Make, Reach, Source, Watch, extract_script};
 use twe_workspace::{JobRequest, JobState, RenderFailure, RenderStep, VideoQuality};
 
 use crate::Shared;
@@ -39,7 +39,7 @@ impl Watch for Watched<'_> {
 
 impl Watched<'_> {
     fn make(&self, source: Source, make: Make) -> Result<Made, Fault> {
-        Worker::start(self.0.host.workspace.root(), true)?.make(source, make, self)
+        twe_job::make(self.0.host.workspace.root(), source, make, self.0.host.farm.clone(), self)
     }
 }
 

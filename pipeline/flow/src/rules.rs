@@ -138,7 +138,11 @@ impl Run {
             }
             Event::Interrupt(step) => {
                 self.expect(step, &[Phase::Running], "running")?;
-                if self.graph.steps[step].is_task() {
+                if self.inputs_digest(step, &self.given(step)) != self.states[step].inputs {
+                    // It was edited while it ran, so its task is out of date and its approval does not hold.
+                    self.renew(step, Phase::Waiting);
+                    self.consider(step);
+                } else if self.graph.steps[step].is_task() {
                     self.enter(step, Phase::Posted);
                 } else {
                     self.renew(step, Phase::Ready);
@@ -247,6 +251,11 @@ impl Run {
         }
     }
 
+    fn inputs_digest(&self, step: usize, given: &[usize]) -> String {
+        let stamps: Vec<_> = given.iter().map(|input| &self.states[*input].stamp).collect();
+        Digest::of((self.graph.steps[step].digest(), stamps)).to_string()[..12].into()
+    }
+
     /// Moves a waiting step on if its inputs allow.
     fn consider(&mut self, step: usize) {
         let (state, def, inputs) = (&self.states[step], &self.graph.steps[step], self.graph.inputs(step));
@@ -261,8 +270,7 @@ impl Run {
             Start::First if inputs.iter().any(is_fresh) => inputs.iter().copied().filter(is_fresh).collect(),
             _ => return,
         };
-        let stamps: Vec<_> = given.iter().map(|input| &self.states[*input].stamp).collect();
-        let digest = Digest::of((def.digest(), stamps)).to_string()[..12].to_owned();
+        let digest = self.inputs_digest(step, &given);
         let asks = def.approve && state.approved.as_ref() != Some(&digest);
         let given = given.iter().map(|input| self.graph.steps[*input].id.clone()).collect();
         let state = self.renew(step, if asks { Phase::Approval } else { Phase::Ready });

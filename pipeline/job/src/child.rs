@@ -1,55 +1,24 @@
-//! The child's side: a request on each line in, progress and a result out.
+//! The child's side: a script in, a report and media out.
 
-use std::{
-    io::{self, Write},
-    path::{Path, PathBuf},
-    sync::{Mutex, mpsc},
-    time::{Duration, Instant},
-};
+use std::path::Path;
 
 use base64::prelude::*;
+use twe_child::Reporter;
+use twe_farm::{Address, Farm, Origin, Roster};
 use twe_flow::{Media, Output};
 use twe_media::Quality;
 use twe_scene::{Options, Studio, Timeline};
 use twe_script::{Code, Diagnostic, Document, SubtitleFormat, write_cues};
-use twe_store::{Digest, Monitor, Progress, Shelf, locked};
+use twe_store::{Digest, Shelf};
 use twe_video::{Renderer, Settings, contact_sheets, encode_picture, still};
 use twe_workspace::{VideoQuality, Workspace};
 
 use crate::{
-    Line, Made, Make, Reach, Request, Source,
+    Made, Make, Reach, Request, Source,
     bundle::{Bundle, Files, Result},
     extract::name_for,
     report::report,
 };
-
-const REPORT_EVERY: Duration = Duration::from_millis(250);
-
-fn send(line: &Line) {
-    writeln!(io::stdout(), "{}", serde_json::json!(line)).ok();
-}
-
-struct Reporter(Mutex<Instant>);
-
-impl Monitor for Reporter {
-    fn report(&self, progress: Progress<'_>) {
-        let mut last = locked(&self.0);
-        if last.elapsed() >= REPORT_EVERY {
-            *last = Instant::now();
-            send(&match progress {
-                Progress::Download { name, bytes, total } => {
-                    Line::Progress(format!("Downloading {name}"), total.map(|total| bytes as f64 / total.max(1) as f64))
-                }
-                Progress::Speech { lines, total } => {
-                    Line::Progress("Speaking".into(), Some(lines as f64 / total as f64))
-                }
-                Progress::Frames { frames, total } => {
-                    Line::Progress("Rendering".into(), Some(frames as f64 / total as f64))
-                }
-            });
-        }
-    }
-}
 
 struct Resolved {
     source: Source,
@@ -58,30 +27,29 @@ struct Resolved {
     speech: Vec<Digest>,
 }
 
-struct Child {
-    workspace: Workspace,
-    studio: Studio,
-    scratch: PathBuf,
-    reporter: Reporter,
+struct Child<'a> {
+    workspace: &'a Workspace,
+    studio: &'a Studio,
+    scratch: &'a Path,
+    reporter: &'a Reporter,
+    farm: Option<Address>,
 }
 
-/// Serves requests until standard input closes, then removes `scratch` and ends the process, whatever is under way.
-pub fn serve(root: &Path, scratch: &Path) -> twe_workspace::Result<()> {
-    let (sender, requests) = mpsc::channel();
-    let leftovers = scratch.to_owned();
-    std::thread::spawn(move || {
-        io::stdin().lines().map_while(io::Result::ok).for_each(|line| drop(sender.send(line)));
-        std::fs::remove_dir_all(leftovers).ok();
-        std::process::exit(0);
-    });
-    let (workspace, studio) = (Workspace::open(root)?, Studio::new(&twe_store::home(), true));
-    let child = Child { workspace, studio, scratch: scratch.into(), reporter: Reporter(Mutex::new(Instant::now())) };
-    let mut last = None;
-    for line in requests {
-        let made = serde_json::from_str(&line).map_err(Into::into).and_then(|request| child.answer(request, &mut last));
-        send(&made.map_or_else(|error| Line::Failed(error.to_string()), |made| Line::Done(Box::new(made))));
+/// Serves the process that started this one, in the workspace at `root`.
+pub fn serve(scratch: &Path, root: &Path) -> twe_workspace::Result<()> {
+    let (workspace, studio, mut last) = (Workspace::open(root)?, Studio::new(&twe_store::home(), true), None);
+    twe_child::serve(scratch, |Request { source, make, farm }, reporter| {
+        Child { workspace: &workspace, studio: &studio, scratch, reporter, farm }.answer(source, make, &mut last)
+    })
+}
+
+impl Source {
+    fn options(&self) -> Options {
+        Options {
+            vars: self.vars.iter().map(|(name, value)| (name.as_str(), value.clone())).collect(),
+            ..Options::default()
+        }
     }
-    Ok(())
 }
 
 /// A name for a video's files.
@@ -95,28 +63,25 @@ fn stem(timeline: &Timeline) -> String {
     if stem.is_empty() { "video".into() } else { stem }
 }
 
-impl Child {
+impl Child<'_> {
     fn resolve(&self, source: Source) -> Result<Resolved> {
         let cache = &self.studio.cache;
-        let bundle = source.bundle.as_ref().map(|handle| Bundle::thaw(handle, cache, &self.workspace)).transpose()?;
+        let bundle = source.bundle.as_ref().map(|handle| Bundle::thaw(handle, cache, self.workspace)).transpose()?;
         let name = match &source.reach {
             Reach::Beside(path) => path.display().to_string(),
             Reach::Confined(_) => name_for(&source.script).into(),
         };
-        let files = Files { bundle: bundle.as_ref(), workspace: &self.workspace, reach: &source.reach };
-        let options = Options {
-            vars: source.vars.iter().map(|(name, value)| (name.as_str(), value.clone())).collect(),
-            ..Options::default()
-        };
+        let files = Files { bundle: bundle.as_ref(), workspace: self.workspace, reach: &source.reach };
+
         let text = source.script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let (timeline, speech) = cache.noting(Shelf::Speech, || {
             let document = Document::parse(twe_script::Source { name, text }).map_err(|error| vec![*error])?;
-            self.studio.resolve(&document, &files, &options, &self.reporter)
+            self.studio.resolve(&document, &files, &source.options(), self.reporter)
         });
         Ok(Resolved { source, bundle, timeline, speech })
     }
 
-    fn answer(&self, Request { source, make }: Request, last: &mut Option<Resolved>) -> Result<Made> {
+    fn answer(&self, source: Source, make: Make, last: &mut Option<Resolved>) -> Result<Made> {
         // Scrubbing asks for frame after frame of one script.
         let known = last
             .take()
@@ -158,13 +123,23 @@ impl Child {
         }
         match make {
             Make::Preview => {
-                output.media.push(self.video(timeline, "draft", &Settings::default().draft_of(timeline))?);
-                output.bundle = Some(Bundle::freeze(timeline, speech, &self.studio.cache, &self.workspace)?);
+                output.media.push(self.video(timeline, None, "draft", &Settings::default().draft_of(timeline))?);
+                output.bundle = Some(Bundle::freeze(timeline, speech, &self.studio.cache, self.workspace)?);
             }
             Make::Video(quality) => {
                 bundle.iter().try_for_each(|bundle| bundle.must_show(timeline))?;
+                let document = Document::parse(twe_script::Source {
+                    name: timeline.place.source.name.clone(),
+                    text: timeline.place.source.text.clone(),
+                });
+                let origin = Origin::new(
+                    &document.map_err(|error| error.message)?,
+                    &source.options(),
+                    speech,
+                    &self.studio.cache,
+                );
                 (output.text, output.bundle, output.media) =
-                    (String::new(), source.bundle.clone(), self.finished(timeline, quality)?);
+                    (String::new(), source.bundle.clone(), self.finished(timeline, &origin, quality)?);
             }
             _ => {}
         }
@@ -175,9 +150,17 @@ impl Child {
         Ok(encode_picture(still(timeline, frame, &Settings { scale, ..Settings::default() })?, "frame.jpg".as_ref())?)
     }
 
-    fn video(&self, timeline: &Timeline, stem: &str, settings: &Settings) -> Result<Media> {
+    /// With `origin`, it may be made on other machines.
+    fn video(&self, timeline: &Timeline, origin: Option<&Origin>, stem: &str, settings: &Settings) -> Result<Media> {
         let path = self.scratch.join(format!("{stem}.mp4"));
-        let rendered = Renderer::new(self.studio.cache.clone()).render(timeline, &path, settings, &self.reporter);
+        let (renderer, reporter) = (Renderer::new(self.studio.cache.clone()), self.reporter);
+        let tell = |roster: &Roster| reporter.tell(&roster.to_string(), None);
+        let rendered = match self.farm.as_ref().zip(origin) {
+            Some((address, origin)) => {
+                Farm::connect(address, true, &tell)?.render(&renderer, (timeline, origin), &path, settings, reporter)
+            }
+            None => renderer.render(timeline, &path, settings, reporter),
+        };
         self.studio.cache.trim();
         let media = self.workspace.put_file(&rendered?.path)?;
         std::fs::remove_file(path)?;
@@ -185,7 +168,7 @@ impl Child {
     }
 
     /// The video, its poster and its subtitles.
-    fn finished(&self, timeline: &Timeline, quality: VideoQuality) -> Result<Vec<Media>> {
+    fn finished(&self, timeline: &Timeline, origin: &Origin, quality: VideoQuality) -> Result<Vec<Media>> {
         let (stem, base) = (stem(timeline), Settings::default());
         let settings = match quality {
             VideoQuality::Draft => base.draft_of(timeline),
@@ -194,7 +177,7 @@ impl Child {
         };
         let poster = self.jpeg(timeline, twe_video::poster_frame(timeline), 1.0)?;
         let mut media = vec![
-            self.video(timeline, &stem, &settings)?,
+            self.video(timeline, Some(origin), &stem, &settings)?,
             self.workspace.put_media(&format!("{stem}.jpg"), &poster[..])?,
         ];
         for (ending, format) in [("srt", SubtitleFormat::Srt), ("vtt", SubtitleFormat::WebVtt)]

@@ -10,9 +10,10 @@ mod report;
 use std::{collections::BTreeMap, path::PathBuf};
 
 pub use child::serve;
-pub use client::{Fault, Pool, Watch, Worker};
+pub use client::{Pool, make};
 pub use extract::{Author, extract_script};
 use serde::{Deserialize, Serialize};
+pub use twe_child::{Fault, Watch};
 use twe_flow::Output;
 use twe_workspace::VideoQuality;
 
@@ -62,6 +63,7 @@ pub enum Make {
 struct Request {
     source: Source,
     make: Make,
+    farm: Option<twe_farm::Address>,
 }
 
 /// Where the script has errors, `output` has only its report.
@@ -76,11 +78,4 @@ impl Made {
     pub fn is_ok(&self) -> bool {
         self.output.report.as_ref().is_some_and(|report| report.ok)
     }
-}
-
-#[derive(Serialize, Deserialize)]
-enum Line {
-    Progress(String, Option<f64>),
-    Done(Box<Made>),
-    Failed(String),
 }

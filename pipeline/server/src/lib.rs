@@ -16,10 +16,13 @@ use std::{
     net::{Ipv4Addr, TcpListener},
     path::PathBuf,
     sync::{Arc, Mutex},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
-use aide::{axum::ApiRouter, openapi::OpenApi};
+use aide::{
+    axum::ApiRouter,
+    openapi::{MediaType, OpenApi, Operation, ReferenceOr, RequestBody, Response, StatusCode},
+};
 use axum::{Json, Router, extract::DefaultBodyLimit, middleware, routing::get, serve::ListenerExt};
 use error::Reply;
 use tokio_util::sync::CancellationToken;
@@ -67,6 +70,32 @@ macro_rules! route {
 }
 use route;
 
+/// What aide cannot infer: axum's own refusals go out as JSON like the rest, and some bodies are files.
+fn correct(operation: &mut Operation) {
+    let file = |mime: &str| [(mime.to_owned(), MediaType::default())].into_iter().collect();
+    let (id, responses) =
+        (operation.operation_id.as_deref(), &mut operation.responses.get_or_insert_default().responses);
+    responses.retain(|status, _| *status == StatusCode::Code(200));
+    for status in if id == Some("draw_frame") { &[200][..] } else { &[200, 206] }
+        .iter()
+        .filter(|_| responses.is_empty())
+        .collect::<Vec<_>>()
+    {
+        let content = file(if id == Some("draw_frame") { "image/jpeg" } else { "*/*" });
+        responses.insert(
+            StatusCode::Code(*status),
+            ReferenceOr::Item(Response { description: "The file.".into(), content, ..Default::default() }),
+        );
+    }
+    if id == Some("upload_media") {
+        operation.request_body = Some(ReferenceOr::Item(RequestBody {
+            content: file("application/octet-stream"),
+            required: true,
+            ..Default::default()
+        }));
+    }
+}
+
 fn api() -> (Router<App>, OpenApi) {
     let routes =
         [overview::routes, flows::routes, runs::routes, board::routes, scripts::routes, media::routes, events::routes];
@@ -88,6 +117,9 @@ fn api() -> (Router<App>, OpenApi) {
             api.default_response_with::<Json<error::Refusal>, _>(|response| response.description("Why it was refused."))
         },
     );
+    let operations =
+        document.paths.iter_mut().flat_map(|paths| paths.paths.values_mut()).filter_map(|path| path.as_item_mut());
+    operations.flat_map(aide::util::iter_operations_mut).for_each(|(_, operation)| correct(operation));
     (router, document)
 }
 
@@ -174,6 +206,16 @@ impl Bound {
                     }
                 }
                 closing.cancel();
+            });
+            scope.spawn(|| {
+                let mut looked = SystemTime::UNIX_EPOCH;
+                for turn in (0..).take_while(|_| !closing.is_cancelled()) {
+                    if turn % 20 == 0 {
+                        let since = std::mem::replace(&mut looked, SystemTime::now() - Duration::from_millis(50));
+                        host.workspace.reread_edited(since).ok();
+                    }
+                    std::thread::sleep(Duration::from_millis(100));
+                }
             });
             let _ends_the_watch = closing.clone().drop_guard();
             runtime.block_on(serve)

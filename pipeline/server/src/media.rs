@@ -84,17 +84,10 @@ async fn send(app: &App, handle: String, download: Option<String>, request: Requ
     let mut response = response.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))?.map(Body::new);
     let how = if shows && download.is_none() { "inline" } else { "attachment" };
     let name = download.filter(|name| !name.is_empty()).unwrap_or(media.name);
-    let name: String = name
-        .bytes()
-        .take(400)
-        .map(|it| {
-            if it.is_ascii_alphanumeric() || b".-_".contains(&it) {
-                char::from(it).into()
-            } else {
-                format!("%{it:02X}")
-            }
-        })
-        .collect();
+    let name = percent_encoding::utf8_percent_encode(
+        &name[..name.floor_char_boundary(400)],
+        percent_encoding::NON_ALPHANUMERIC,
+    );
     let headers = [
         (header::CONTENT_DISPOSITION, format!("{how}; filename*=UTF-8''{name}")),
         (header::CONTENT_SECURITY_POLICY, MEDIA_POLICY.into()),

@@ -34,6 +34,22 @@ impl Drop for Taken {
     }
 }
 
+/// Waits a moment for input. crossterm's own wait spins for ever on a terminal that has been closed.
+fn next_event() -> io::Result<Option<Event>> {
+    for milliseconds in [0, 100] {
+        let mut input = libc::pollfd { fd: 0, events: libc::POLLIN, revents: 0 };
+        // SAFETY: it is given one valid entry.
+        unsafe { libc::poll(&mut input, 1, milliseconds) };
+        if input.revents & (libc::POLLHUP | libc::POLLERR) != 0 {
+            return Err(io::Error::other("the terminal has been closed"));
+        }
+        if event::poll(Duration::ZERO)? {
+            return event::read().map(Some);
+        }
+    }
+    Ok(None)
+}
+
 /// Shows a run until the person leaves or `is_interrupted`, and does its steps meanwhile.
 pub fn watch(host: &Arc<Host>, actor: &Actor, run: i64, is_interrupted: &dyn Fn() -> bool) -> io::Result<()> {
     let mut screen = Screen::new(host.clone(), actor.clone(), run).map_err(io::Error::other)?;
@@ -41,8 +57,11 @@ pub fn watch(host: &Arc<Host>, actor: &Actor, run: i64, is_interrupted: &dyn Fn(
     let (mut terminal, mut seen, mut looked) = (Taken(ratatui::try_init()?), 0, Instant::now());
     while !is_interrupted() {
         terminal.0.draw(|frame| screen.draw(frame))?;
-        let key = if event::poll(Duration::from_millis(100))? { event::read()? } else { Event::FocusGained };
-        match key.as_key_event().filter(|key| key.kind != KeyEventKind::Release).map(|key| screen.press(key)) {
+        match next_event()?
+            .and_then(|event| event.as_key_event())
+            .filter(|key| key.kind != KeyEventKind::Release)
+            .map(|key| screen.press(key))
+        {
             Some(Next::Quit) => break,
             Some(Next::Run(words)) => {
                 drop(terminal);

@@ -219,6 +219,9 @@ impl Workspace {
             }
             tx.record(&task, lease.and(task.holder.as_deref()), answer)
         })?;
-        self.write(|tx| tx.flush_appends().and_then(|()| tx.by_id("tasks", "task", id)))
+        let task: Task = self.write(|tx| tx.flush_appends().and_then(|()| tx.by_id("tasks", "task", id)))?;
+        // A chat is shown from its file. If that is half edited, the next turn says so.
+        task.run.filter(|_| task.mode == Mode::Chat).map(|run| self.reread_run(run));
+        Ok(task)
     }
 }

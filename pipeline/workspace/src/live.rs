@@ -59,7 +59,8 @@ impl Live {
     pub fn reread(&mut self) -> Result<()> {
         let folder = Folder::read(&self.folder)?;
         if folder.flow != self.flow() || folder.files != self.files {
-            self.run.apply(Event::Edit { graph: folder.graph()?, held: self.info.is_plan })?;
+            // A step that is added to a run is still being written, so it waits to be started.
+            self.run.apply(Event::Edit { graph: folder.graph()?, held: self.info.is_plan || self.version > 0 })?;
             (self.settings, self.files, self.is_edited) =
                 (Flow { steps: Vec::new(), ..folder.flow }, folder.files, true);
         }

@@ -53,6 +53,21 @@ impl Workspace {
         self.write(|tx| tx.flush_appends().and_then(|()| tx.change(run, |_, live| live.reread())))
     }
 
+    /// Takes in the edits that have been saved to the latest runs' files since `time`.
+    pub fn reread_edited(&self, time: std::time::SystemTime) -> Result<()> {
+        let is_newer =
+            |path: &std::path::Path| path.metadata().and_then(|meta| meta.modified()).is_ok_and(|it| it >= time);
+        for run in self.runs(None, 30)? {
+            let folder = self.root().join(&run.folder);
+            if is_newer(&folder) || folder.read_dir().into_iter().flatten().flatten().any(|file| is_newer(&file.path()))
+            {
+                // A file that is half written says so when its step is run.
+                self.reread_run(run.id).ok();
+            }
+        }
+        Ok(())
+    }
+
     /// Approves a step, or with `rejection` sends it back. `inputs` names what the person saw; without it, that is
     /// what the terminal last showed. Gives the step's id.
     pub fn decide(

@@ -47,7 +47,12 @@ impl Locate for WithMedia<'_> {
 
 impl Studio {
     pub fn new(home: &Path, use_cache: bool) -> Self {
-        let cache = Arc::new(Cache::new(home, use_cache));
+        Self::with_cache(home, Cache::new(home, use_cache))
+    }
+
+    /// With the voices in `home`, and a cache that may be elsewhere.
+    pub fn with_cache(home: &Path, cache: Cache) -> Self {
+        let cache = Arc::new(cache);
         Self { speaker: Speaker::new(home, cache.clone()), cache, library: Library::default(), media: None }
     }
 

@@ -23,6 +23,8 @@ pub struct Job<'a> {
     pub width: u32,
     pub height: u32,
     pub backend: Backend,
+    /// The frames that progress is counted against.
+    pub total: u64,
     monitor: &'a dyn Monitor,
     done: AtomicU64,
 }
@@ -61,9 +63,10 @@ impl<'a> Job<'a> {
             )));
         }
         let (width, height) = scaled_size(timeline, settings.scale, if is_movie { 2 } else { 1 })?;
-        let pixels = u64::from(width * height) * (timeline.frames.end - timeline.frames.start);
+        let total = timeline.frames.end - timeline.frames.start;
+        let pixels = u64::from(width * height) * total;
         let backend = if format == Format::Wav { Backend::Cpu } else { settings.backend.open(pixels)? };
-        Ok(Self { timeline, settings, width, height, backend, monitor, done: AtomicU64::new(0) })
+        Ok(Self { timeline, settings, width, height, backend, total, monitor, done: AtomicU64::new(0) })
     }
 
     pub fn list(&self, frame: u64) -> DisplayList {
@@ -75,8 +78,8 @@ impl<'a> Job<'a> {
     }
 
     pub fn advance(&self, frames: u64) -> Result<()> {
-        let total = self.timeline.frames.end - self.timeline.frames.start;
-        self.monitor.report(Progress::Frames { frames: self.done.fetch_add(frames, Relaxed) + frames, total });
+        self.monitor
+            .report(Progress::Frames { frames: self.done.fetch_add(frames, Relaxed) + frames, total: self.total });
         self.check_cancelled()
     }
 

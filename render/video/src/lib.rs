@@ -20,6 +20,7 @@ mod format;
 mod gif;
 mod job;
 mod movie;
+mod pieces;
 mod segments;
 mod sheet;
 mod sound;
@@ -32,6 +33,7 @@ use std::{
 
 pub use format::Format;
 use job::Job;
+pub use pieces::{Delivery, Elsewhere, Piece, build};
 pub use sheet::{contact_sheets, strip};
 pub use stills::{encode_picture, poster_frame, save_picture, still};
 use twe_media::{Hardware, MediaError, Quality, VideoCodec, VideoSettings};
@@ -123,6 +125,8 @@ pub struct Outcome {
     pub reused: usize,
     /// The output was there already.
     pub skipped: bool,
+    /// For each piece that other machines could not reproduce, and so was made here: why not.
+    pub declined: Vec<String>,
 }
 
 /// Renders timelines, sharing the cache and what is known of the encoders.
@@ -144,6 +148,18 @@ impl Renderer {
         settings: &Settings,
         monitor: &dyn Monitor,
     ) -> Result<Outcome> {
+        self.render_with(timeline, output, settings, monitor, None)
+    }
+
+    /// The same, with a video file's segments and sound made `elsewhere`.
+    pub fn render_with(
+        &self,
+        timeline: &Timeline,
+        output: &Path,
+        settings: &Settings,
+        monitor: &dyn Monitor,
+        elsewhere: Option<&dyn Elsewhere>,
+    ) -> Result<Outcome> {
         let format = Format::of(output, settings)?;
         refuse_input(timeline, output)?;
         let job = Job::new(timeline, format, settings, monitor)?;
@@ -156,7 +172,7 @@ impl Renderer {
             ..Outcome::default()
         };
         let outcome = match format {
-            Format::Movie(container, codec) => self.movie(&job, container, codec, outcome)?,
+            Format::Movie(container, codec) => self.movie(&job, container, codec, elsewhere, outcome)?,
             Format::Gif => gif::write(&job, outcome)?,
             Format::Png => return stills::sequence(&job, outcome),
             Format::Wav => sound::wav(&job, outcome)?,

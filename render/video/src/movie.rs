@@ -2,16 +2,14 @@
 
 use std::{collections::HashMap, io::Read, ops::Range, path::Path};
 
-use twe_media::{AudioCodec, Chapter, Container, Mux, Quality, VideoCodec, VideoEncoder, VideoSettings};
+use twe_media::{Chapter, Container, Mux, VideoCodec, VideoSettings};
 use twe_paint::Painter;
 use twe_scene::Timeline;
-use twe_store::{Blob, Digest, Digester, PendingFile, Shelf, in_parallel, locked};
+use twe_store::{Blob, Digest, IoContext, PendingFile, Shelf, in_parallel};
 
-use crate::{
-    Job, Outcome, Renderer, Result,
-    segments::{segments, settles},
-    sound,
-};
+use crate::{Delivery, Elsewhere, Job, Outcome, Piece, Renderer, Result, segments::segments, sound};
+
+type Missing = (Range<u64>, Digest, VideoSettings);
 
 impl Renderer {
     pub(crate) fn movie(
@@ -19,42 +17,16 @@ impl Renderer {
         job: &Job<'_>,
         container: Container,
         codec: VideoCodec,
+        elsewhere: Option<&dyn Elsewhere>,
         outcome: Outcome,
     ) -> Result<Outcome> {
-        let (timeline, settings) = (job.timeline, job.settings);
-        let video = VideoSettings {
-            codec,
-            quality: settings.quality,
-            hardware: settings.hardware,
-            crf: settings.crf.map(|crf| crf.to_string()),
-            preset: settings.preset.clone(),
-            width: job.width,
-            height: job.height,
-            rate: (timeline.fps.frames, timeline.fps.seconds),
-            alpha: matches!(codec, VideoCodec::Vp9 | VideoCodec::ProRes)
-                && settings.hardware.is_none()
-                && !timeline.is_opaque(),
-            settles: None,
-        };
-        let kilobits = if matches!(settings.quality, Quality::Best | Quality::Lossless) { 256 } else { 128 };
-        let audio = match (container, codec) {
-            (Container::WebM, _) => AudioCodec::Opus { kilobits },
-            (_, VideoCodec::ProRes) => AudioCodec::Pcm,
-            _ => AudioCodec::Aac { kilobits },
-        };
-        let kind = Digest::of((self.probe(&video)?, &outcome.painter, twe_paint::VERSION, env!("CARGO_PKG_VERSION")));
-        let segments = segments(timeline);
-        let key = |(): &mut (), frames: &Range<u64>| {
-            let settles = video.is_tuned().then(|| settles(job, frames)).flatten();
-            let mut digester = Digester::new();
-            frames.clone().for_each(|frame| _ = digester.with(job.list(frame).digest()));
-            job.check_cancelled().map(|()| (digester.with((kind, settles)).finish(), settles))
-        };
-        let (keys, settlings): (Vec<_>, Vec<_>) =
-            in_parallel(&segments, settings.encoders, || (), key)?.into_iter().unzip();
+        let (timeline, settings, recipe) = (job.timeline, job.settings, self.recipe(job, container, codec)?);
+        let (segments, audio) = (segments(timeline), recipe.audio);
+        let key = |(): &mut (), frames: &Range<u64>| job.check_cancelled().map(|()| recipe.segment(job, frames));
+        let (keys, owns): (Vec<_>, Vec<_>) = in_parallel(&segments, settings.encoders, || (), key)?.into_iter().unzip();
         let chapters = chapters(timeline);
         let whole = Digest::of((&keys, timeline.mix.digest(), audio, container, &timeline.title, &chapters));
-        let outcome = Outcome { encoder: video.encoder()?, segments: segments.len(), ..outcome };
+        let mut outcome = Outcome { encoder: recipe.video.encoder()?, segments: segments.len(), ..outcome };
         if settings.skip_finished && self.has_receipt(whole, &outcome.path) {
             return Ok(Outcome { reused: segments.len(), skipped: true, ..outcome });
         }
@@ -63,21 +35,28 @@ impl Renderer {
 
         let mut blobs: HashMap<Digest, Option<Blob>> = HashMap::new();
         let mut missing = Vec::new();
-        for ((frames, key), settles) in segments.iter().zip(&keys).zip(settlings) {
+        for ((frames, key), own) in segments.iter().zip(&keys).zip(owns) {
             let is_new = !blobs.contains_key(key);
             if blobs.entry(*key).or_insert_with(|| self.cache.get(Shelf::Segments, *key)).is_none() && is_new {
-                missing.push((frames.clone(), *key, VideoSettings { settles, ..video.clone() }));
+                missing.push((frames.clone(), *key, own));
             } else {
                 job.advance(frames.end - frames.start)?;
             }
         }
-        let encode = |painter: &mut Painter, (frames, key, own): &(Range<u64>, Digest, VideoSettings)| -> Result<_> {
-            let mut encoder = VideoEncoder::open(own, self.cache.writer()?)?;
-            job.paint(painter, frames.clone(), video.layout(), |pixels| Ok(encoder.push(pixels)?))?;
-            Ok((*key, Some(self.cache.put(Shelf::Segments, *key, encoder.finish()?)?)))
+        outcome.reused = keys.len() - missing.len();
+        let sound_key = sound::key(job, audio);
+        if let Some(elsewhere) = elsewhere {
+            let sound = sound_key.filter(|key| self.cache.get(Shelf::Sound, *key).is_none());
+            blobs.extend(self.commission(job, elsewhere, sound, &missing, &mut outcome.declined)?);
+            missing.retain(|(_, key, _)| blobs[key].is_none());
+        }
+        let encode = |painter: &mut Painter, (frames, key, own): &Missing| {
+            self.encode(job, painter, frames, *key, own).map(|blob| (*key, Some(blob)))
         };
+        let delivered = sound_key.and_then(|key| blobs.remove(&key)?);
         let (encoded, sound) = std::thread::scope(|scope| {
-            let sound = scope.spawn(|| sound::encoded(job, audio, &self.cache));
+            let sound =
+                scope.spawn(|| delivered.map_or_else(|| sound::encoded(job, audio, &self.cache), |it| Ok(Some(it))));
             let encoded = in_parallel(&missing, settings.encoders, || job.backend.painter(), encode);
             (encoded, sound.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
@@ -87,7 +66,7 @@ impl Renderer {
         let segments: Vec<_> = keys.iter().flat_map(|key| &blobs[key]).collect();
         let mux = Mux {
             container,
-            rate: video.rate,
+            rate: recipe.video.rate,
             segments: &segments,
             sound: sound.as_ref(),
             title: timeline.title.as_deref(),
@@ -99,17 +78,38 @@ impl Renderer {
         if settings.skip_finished {
             self.cache.put_bytes(Shelf::Receipts, receipt_key(whole, &outcome.path), &stamp(&outcome.path))?;
         }
-        Ok(Outcome { reused: keys.len() - missing.len(), ..outcome })
+        Ok(outcome)
     }
 
-    fn probe(&self, video: &VideoSettings) -> Result<Digest> {
-        let mut probed = locked(&self.probed);
-        if let Some((_, digest)) = probed.iter().find(|(known, _)| known == video) {
-            return Ok(*digest);
+    /// Has pieces made elsewhere, and gives those that were. The sound goes first, since it cannot be split.
+    fn commission(
+        &self,
+        job: &Job<'_>,
+        elsewhere: &dyn Elsewhere,
+        sound: Option<Digest>,
+        missing: &[Missing],
+        declined: &mut Vec<String>,
+    ) -> Result<Vec<(Digest, Option<Blob>)>> {
+        let segments = missing.iter().map(|(frames, key, _)| Piece { key: *key, frames: Some(frames.clone()) });
+        let pieces: Vec<_> = sound.map(|key| Piece { key, frames: None }).into_iter().chain(segments).collect();
+        let mut made = Vec::new();
+        let mut deliver = |piece: &Piece, delivery: Delivery<'_>| {
+            match delivery {
+                Delivery::Declined(reason) => declined.push(reason),
+                Delivery::Made(content) => {
+                    let (mut writer, shelf) =
+                        (self.cache.writer()?, if piece.frames.is_some() { Shelf::Segments } else { Shelf::Sound });
+                    std::io::copy(content, &mut writer).writing(self.cache.root())?;
+                    made.push((piece.key, Some(self.cache.put(shelf, piece.key, writer)?)));
+                    job.advance(piece.frames.as_ref().map_or(0, |frames| frames.end - frames.start))?;
+                }
+            }
+            Ok(())
+        };
+        if !pieces.is_empty() {
+            elsewhere.make(&pieces, &mut deliver)?;
         }
-        let digest = video.probe()?;
-        probed.push((video.clone(), digest));
-        Ok(digest)
+        Ok(made)
     }
 
     /// Whether this very video was written to `path`, and the file has not been touched since.

@@ -9,12 +9,13 @@ use twe_store::{Blob, Cache, Digest, IoContext, PendingFile, Shelf};
 use crate::{Job, Outcome, RenderError, Result};
 
 /// `None` for a video with no sound.
-pub fn encoded(job: &Job<'_>, codec: AudioCodec, cache: &Cache) -> Result<Option<Blob>> {
+pub fn key(job: &Job<'_>, codec: AudioCodec) -> Option<Digest> {
     let mix = &job.timeline.mix;
-    if mix.parts.is_empty() {
-        return Ok(None);
-    }
-    let key = Digest::of((mix.digest(), codec, twe_media::ffmpeg_version(), env!("CARGO_PKG_VERSION")));
+    (!mix.parts.is_empty()).then(|| Digest::of((mix.digest(), codec, crate::build())))
+}
+
+pub fn encoded(job: &Job<'_>, codec: AudioCodec, cache: &Cache) -> Result<Option<Blob>> {
+    let (mix, Some(key)) = (&job.timeline.mix, key(job, codec)) else { return Ok(None) };
     if let Some(blob) = cache.get(Shelf::Sound, key) {
         return Ok(Some(blob));
     }
