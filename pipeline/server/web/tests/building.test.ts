@@ -42,6 +42,9 @@ test("a refused wire says why, and wires have their type's colour", async ({ pag
   await drag(dot(page, "Ask", "right"), await centre(node(page, "Photos")));
   await expect(page.getByRole("alert").last()).toContainText("An Image step takes no wires");
   await expect(page.locator(".react-flow__edge")).toHaveCount(4);
+  await drag(dot(page, "Film", "right"), { x: 1000, y: 160 });
+  await expect(page.getByRole("menuitem", { name: /^Image.*takes no wires/ })).toBeDisabled();
+  await page.keyboard.press("Escape");
 
   const colours = new Set();
   for (const [kind, from, to] of [

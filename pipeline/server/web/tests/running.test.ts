@@ -50,7 +50,8 @@ test("a flow is built by dragging, run and approved, and its video plays and see
   await button(flowBar(page), "Approve Render video").click();
   await expectState(page, "Render video", "Done");
   const video = node(page, "Render video").locator("video");
-  await video.press("Space");
+  await button(node(page, "Render video"), "Play two-colours.mp4").click();
+  await expect(video).toHaveJSProperty("controls", true);
   await expect.poll(() => timeOf(video)).toBeGreaterThan(0.1);
   for (const [time, colour] of [
     [3, "blue"],
@@ -90,6 +91,17 @@ test("a failed step is mended in the run's copy and run again", async ({ page, t
   twe.agent("echo Once more");
   await button(node(page, "Work"), "Run again").click();
   await expect(node(page, "Work")).toContainText("Once more");
+});
+
+test("a node that is added to a run waits to be started", async ({ page, twe, open }) => {
+  twe.agent("echo Asked");
+  await twe.run(WORK.slice(0, 1));
+  await open("runs/1");
+  await choose(page, "Add node", "Agent task");
+  await expectState(page, "Agent task", "Waiting");
+  expect(await twe.api("GET", "/tasks")).toEqual([]);
+  await button(node(page, "Agent task"), "Run Agent task").click();
+  await expect(node(page, "Agent task")).toContainText("Asked");
 });
 
 test("a reload or a restart in mid-run comes back to the run, live", async ({ page, twe, open }) => {

@@ -1,4 +1,4 @@
-// The flow as React Flow's nodes and edges. A node that has not changed stays the same object, so is not drawn again.
+// The flow as React Flow's nodes and edges. One that has not changed stays the same object, so is not drawn again.
 
 import { applyNodeChanges, type Edge, type EdgeChange, type NodeChange } from "@xyflow/react";
 import { useCallback, useMemo, useState } from "react";
@@ -12,7 +12,7 @@ import { placeOf } from "../flows/layout";
 import type { StepNodeType } from "./StepNode";
 
 /** Keeps what React Flow has measured, and the place of a node that is being dragged. */
-function merge(old: StepNodeType[], wanted: StepNodeType[]) {
+function mergeNodes(old: StepNodeType[], wanted: StepNodeType[]) {
   const known = new Map(old.map((node) => [node.id, node]));
   return wanted.map((node) => {
     const was = known.get(node.id);
@@ -26,6 +26,11 @@ function merge(old: StepNodeType[], wanted: StepNodeType[]) {
       position: was.dragging ? was.position : node.position,
     };
   });
+}
+
+function mergeEdges(old: Edge[], wanted: Edge[]) {
+  const known = new Map(old.map((edge) => [JSON.stringify(edge), edge]));
+  return wanted.map((edge) => known.get(JSON.stringify(edge)) ?? edge);
 }
 
 function takeSelection(editor: Editor, changes: (NodeChange<StepNodeType> | EdgeChange)[]) {
@@ -94,8 +99,14 @@ export function useGraph(run?: RunView) {
     return { nodes, edges };
   }, [flow, kinds, problems, run?.steps, selected]);
 
-  const [shown, setShown] = useState({ of: wanted, nodes: wanted.nodes });
-  if (shown.of !== wanted) setShown({ of: wanted, nodes: merge(shown.nodes, wanted.nodes) });
+  const [shown, setShown] = useState({ of: wanted, ...wanted });
+  if (shown.of !== wanted) {
+    setShown({
+      of: wanted,
+      nodes: mergeNodes(shown.nodes, wanted.nodes),
+      edges: mergeEdges(shown.edges, wanted.edges),
+    });
+  }
 
   const onNodesChange = useCallback(
     (changes: NodeChange<StepNodeType>[]) => {
@@ -106,5 +117,5 @@ export function useGraph(run?: RunView) {
     [editor],
   );
   const onEdgesChange = useCallback((changes: EdgeChange[]) => takeSelection(editor, changes), [editor]);
-  return { nodes: shown.nodes, edges: wanted.edges, onNodesChange, onEdgesChange };
+  return { nodes: shown.nodes, edges: shown.edges, onNodesChange, onEdgesChange };
 }
