@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use clap::Subcommand;
 use serde_json::json;
 use twe_agents::Briefing;
-use twe_flow::RunState;
 use twe_tui::{columns, plain};
 use twe_workspace::{Answer, NewTask, Task, TaskState, local_time};
 
@@ -122,6 +121,13 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
             desk.done(&format!("Task {task} is yours for {} s more.", workspace.settings()?.lease))
         }
         Command::Complete { task, result, file, attachments, lease, how } => {
+            if let Some(name) =
+                result.as_ref().filter(|text| Path::new(text).extension().is_some() && Path::new(text).is_file())
+            {
+                return Err(Failure::Usage(format!(
+                    "{name} is a file; give it with --file, or its name on standard input with --file -"
+                )));
+            }
             let read = |path: &Path| twe_store::read_text(if path == "-" { "/dev/stdin".as_ref() } else { path });
             let text = file.as_deref().map(read).transpose()?.or(result).unwrap_or_default();
             let handles = attachments
@@ -134,13 +140,8 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
                 return report(&task);
             };
             // The task has been answered, whatever its run now waits for.
-            let view = desk.drive(run, how.wait)?;
-            let saved = how
-                .output
-                .as_deref()
-                .filter(|_| view.run.state == RunState::Done)
-                .map(|path| desk.save_video(&view, Some(path)));
-            desk.show(&view, saved.transpose()?.as_deref(), how.output.as_deref())
+            terminal.note(&format!("Answered task {}.", task.id));
+            desk.go_on(run, &how).map(drop)
         }
         Command::Fail { task, error, lease } => {
             report(&workspace.answer(actor, task, lease.as_deref(), Answer { result: Err(error), usage: None })?)

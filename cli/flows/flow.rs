@@ -133,7 +133,16 @@ impl Which {
             .map(Path::new)
             .filter(|path| path.is_file())
             .and_then(|path| Some(path.file_name()?.to_str()?.to_owned()));
-        Ok((desk.run(self.run.as_deref())?, self.step.or(file)))
+        match (desk.run(self.run.as_deref()), desk.run(None)) {
+            // One name may be a step of the latest run.
+            (Err(_), Ok(run))
+                if self.step.is_none()
+                    && desk.workspace().run_view(run)?.steps.iter().any(|it| Some(&it.id) == self.run.as_ref()) =>
+            {
+                Ok((run, self.run))
+            }
+            (run, _) => Ok((run?, self.step.or(file))),
+        }
     }
 
     /// Failing that, the only step for which `fits` holds.
@@ -277,7 +286,7 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
                 vec![
                     it.id.to_string(),
                     local_time(it.created),
-                    it.flow.clone(),
+                    if it.is_plan { it.folder.clone() } else { it.flow.clone() },
                     it.state.label().into(),
                     it.input.chars().take(50).collect(),
                 ]
@@ -291,7 +300,7 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
                     .map_err(anyhow::Error::from)?);
             }
             workspace.reread_run(run).unwrap_or_else(|error| desk.terminal.note(&format!("warning: {error}")));
-            desk.show(&workspace.run_view(run)?, None, None)
+            desk.show(&workspace.run_view(run)?, None)
         }
         Command::Approve { which, how } => decide(which, None, &how),
         Command::Reject { which, note, how } => decide(which, Some(&note), &how),
@@ -318,7 +327,7 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
                 step.phase == Phase::Chatting || (step.phase, def.mode) == (Phase::Running, Mode::InteractiveAgent)
             })?;
             workspace.complete_step(actor, run, &step)?;
-            desk.show(&desk.drive(run, false)?, None, None)
+            desk.show(&desk.drive(run, false)?, None)
         }
         Command::Merge { run } => desk.done(&workspace.merge_run(actor, desk.run(run.as_deref())?)?),
         Command::Finish { run } => desk.done(&workspace.finish_run(actor, desk.run(run.as_deref())?)?),

@@ -27,7 +27,7 @@ pub struct Following {
     /// Also wait for agents from outside and for approval given elsewhere.
     #[arg(long, conflicts_with = "no_wait")]
     pub wait: bool,
-    /// Copy the run's finished video here.
+    /// Copy the run's finished video here, now or when a later command finishes it.
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
@@ -105,16 +105,18 @@ impl Desk<'_> {
     }
 
     /// Drives a run as asked, and reports where it stands.
-    pub(super) fn follow(&self, run: i64, how: &Following) -> Result<(), Failure> {
+    pub(super) fn go_on(&self, run: i64, how: &Following) -> Result<RunState, Failure> {
+        if let Some(path) = &how.output {
+            self.deliver_to(run, path)?;
+        }
         let view = if how.no_wait { self.workspace().run_view(run)? } else { self.drive(run, how.wait)? };
-        let saved = how
-            .output
-            .as_deref()
-            .filter(|_| view.run.state == RunState::Done)
-            .map(|path| self.save_video(&view, Some(path)))
-            .transpose()?;
-        self.show(&view, saved.as_deref(), how.output.as_deref())?;
-        match view.run.state {
+        self.show(&view, self.deliver(&view)?.as_deref())?;
+        Ok(view.run.state)
+    }
+
+    /// The same, with the run's state as the exit status.
+    pub(super) fn follow(&self, run: i64, how: &Following) -> Result<(), Failure> {
+        match self.go_on(run, how)? {
             RunState::Failed | RunState::Stopped => Err(Failure::Reported),
             _ if how.no_wait => Ok(()),
             RunState::Done => Ok(()),

@@ -75,6 +75,7 @@ pub fn run(desk: &Desk<'_>, args: &Args) -> Result<(), Failure> {
         &workspace.flow(twe_starters::VIDEO_FLOW)?,
         &args.given.new_run(desk, &args.idea)?,
     )?;
+    desk.deliver_to(run, output.unwrap_or(".".as_ref()))?;
     loop {
         let view = desk.drive(run, false)?;
         let awaiting = view
@@ -88,14 +89,14 @@ pub fn run(desk: &Desk<'_>, args: &Args) -> Result<(), Failure> {
             continue;
         }
         if view.run.state != RunState::Done {
-            desk.show(&view, None, output)?;
+            desk.show(&view, None)?;
             return Err(if matches!(view.run.state, RunState::Failed | RunState::Stopped) {
                 Failure::Reported
             } else {
                 Failure::Waiting
             });
         }
-        let (path, made) = (desk.save_video(&view, output)?, video(&view).cloned().unwrap_or_default());
+        let (path, made) = (desk.deliver(&view)?.unwrap_or_default(), video(&view).cloned().unwrap_or_default());
         let (path, duration) = (path.to_string_lossy(), made.report.as_ref().map(|report| report.duration));
         let json = json!({ "ok": true, "id": run, "state": view.run.state, "output": path, "duration": duration, "caption": made.text, "script": made.script });
         return desk.terminal.result(plain(&format!("{path}\n\n{}", made.text)).trim_end(), json);

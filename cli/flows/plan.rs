@@ -110,7 +110,7 @@ pub fn init(desk: &Desk<'_>, args: Init) -> Result<(), Failure> {
         ..args.given.new_run(desk, &input)?
     };
     let run = desk.workspace().start_run(&desk.actor, &recipe, &new)?;
-    desk.show(&desk.workspace().run_view(run)?, None, None)?;
+    desk.show(&desk.workspace().run_view(run)?, None)?;
     desk.terminal.note(&format!("\n`twe flow status {}` opens it.", shell_words::quote(&folder.to_string_lossy())));
     Ok(())
 }

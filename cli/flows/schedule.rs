@@ -72,6 +72,7 @@ impl Settings {
         let timetable = Timetable {
             start: self
                 .at
+                .map(|at| timetable.as_ref().map_or(at.clone(), |old| old.start_at(&at)))
                 .or(timetable.as_ref().map(|it| it.start.clone()))
                 .ok_or(Failure::Usage("give the first time with --at".into()))?,
             every: self

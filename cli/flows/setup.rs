@@ -37,6 +37,9 @@ pub struct Args {
     /// What runs in tmux for an interactive job. Default: the same command.
     #[arg(long, value_name = "COMMAND", requires = "command")]
     interactive: Option<String>,
+    /// How long a command may take. Default: an hour.
+    #[arg(long, value_name = "SECONDS", requires = "agent")]
+    timeout: Option<u64>,
     /// It takes the tasks that name no agent. Otherwise the least busy one does.
     #[arg(long, requires = "agent")]
     default: bool,
@@ -115,15 +118,30 @@ impl Args {
             }
             _ => return Err("write --price as INPUT,OUTPUT or INPUT,OUTPUT,CACHED".into()),
         };
+        // Limits and prices outlast a new model or command. A key does not follow to a new address.
+        let (old_model, old_command) = match crew.agents.get(name.split(':').next().unwrap_or(name)) {
+            Some(Agent::Model(old)) => (Some(old), None),
+            Some(Agent::Command(old)) => (None, Some(old)),
+            None => (None, None),
+        };
         Ok(match agent.ok_or(format!("give `{name}` a --model or a --command, or use one of {PRESETS}"))? {
             Agent::Model(it) => Agent::Model(Model {
                 url: self.url.clone().or(it.url),
-                key_env: self.key_env.clone().or(it.key_env),
-                max_tokens: self.max_tokens.or(it.max_tokens),
-                price: price.or(it.price),
+                key_env: self.key_env.clone().or(it.key_env.filter(|_| self.url.is_none())),
+                max_tokens: self.max_tokens.or(old_model.and_then(|old| old.max_tokens)),
+                price: price.or(old_model.and_then(|old| old.price)),
                 ..it
             }),
-            command => command,
+            Agent::Command(it) => match it
+                .command
+                .first()
+                .filter(|program| program.contains('/') && !std::path::Path::new(program).is_file())
+            {
+                Some(program) => return Err(format!("there is no file {program}")),
+                None => {
+                    Agent::Command(Command { timeout: self.timeout.or(old_command.and_then(|old| old.timeout)), ..it })
+                }
+            },
         })
     }
 }

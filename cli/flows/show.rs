@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use serde_json::json;
 use twe_flow::{MediaKind, Output, Phase, RunState, StepType};
+use twe_store::IoContext;
 use twe_tui::plain;
 use twe_workspace::{RunView, StepView};
 
@@ -30,16 +31,25 @@ impl Desk<'_> {
         self.workspace().media(handle).map(|(_, path)| path).unwrap_or_default()
     }
 
-    /// Without a path, under its own name in this folder, and never over another file.
-    pub(super) fn save_video(&self, view: &RunView, path: Option<&Path>) -> Result<PathBuf, Failure> {
+    /// Notes where the run's video is to go, for whichever command sees the run done.
+    pub(super) fn deliver_to(&self, run: i64, path: &Path) -> Result<(), Failure> {
+        Ok(self.workspace().set_delivery(run, Some(&std::path::absolute(path).writing(path)?))?)
+    }
+
+    /// Copies a done run's video there, once. In a folder it takes its own name, and never replaces another file.
+    pub(super) fn deliver(&self, view: &RunView) -> Result<Option<PathBuf>, Failure> {
+        let Some(place) = view.run.deliver_to.as_ref().filter(|_| view.run.state == RunState::Done) else {
+            return Ok(None);
+        };
         let media = video(view).and_then(|output| output.first(MediaKind::Video));
         let media = media.ok_or_else(|| anyhow!("run {} has made no video", view.run.id))?;
         let stem = media.name.trim_end_matches(".mp4");
-        let mut names = (1..)
-            .map(|copy| PathBuf::from(if copy == 1 { format!("{stem}.mp4") } else { format!("{stem}-{copy}.mp4") }));
-        let path = path.map(Path::to_owned).or_else(|| names.find(|name| !name.exists())).unwrap_or_default();
+        let mut names =
+            (1..).map(|copy| place.join(if copy == 1 { format!("{stem}.mp4") } else { format!("{stem}-{copy}.mp4") }));
+        let path = if place.is_dir() { names.find(|name| !name.exists()).unwrap_or_default() } else { place.clone() };
         super::media::copy_out(self, &media.handle, &path)?;
-        Ok(path)
+        self.workspace().set_delivery(view.run.id, None)?;
+        Ok(Some(path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(&path).into()))
     }
 
     fn result(&self, view: &RunView, at: usize) -> String {
@@ -75,20 +85,24 @@ impl Desk<'_> {
         Ok(plain(&format!("\n{} waits for your approval.\n{}", def.name(), given.chain(prompt).collect::<String>())))
     }
 
-    fn ways_on(&self, view: &RunView, at: usize, output: Option<&Path>) -> Result<String, Failure> {
+    fn ways_on(&self, view: &RunView, at: usize) -> Result<String, Failure> {
         let (run, step, name) = (view.run.id, &view.steps[at], view.flow.steps[at].name());
         let (id, file) =
             (shell_words::quote(&step.id), quoted(&self.workspace().root().join(&view.run.folder).join(&step.file)));
-        let output = output.map(|path| format!(" -o {}", quoted(path))).unwrap_or_default();
+        let came_back = step
+            .feedback
+            .last()
+            .map(|it| format!("\n{name} came back from {}:\n{}", it.from, indented(&it.note)))
+            .unwrap_or_default();
         let task = step.work.task.unwrap_or_default();
         let is_first_posted = view.steps.iter().position(|it| it.phase == Phase::Posted) == Some(at);
         Ok(match step.phase {
             Phase::Failed => format!(
-                "\n{name} failed:\n{}Mend the cause (the step is {file}), then: twe flow rerun {run} {id}{output}\n",
+                "\n{name} failed:\n{}Mend the cause (the step is {file}), then: twe flow rerun {run} {id}\n",
                 indented(step.error.as_deref().unwrap_or_default())
             ),
             Phase::Approval => format!(
-                "{}\nApprove:       twe flow approve {run} {id}{output}\nSend it back:  twe flow reject {run} {id} --note 'WHAT TO CHANGE'\n",
+                "{}\nApprove:       twe flow approve {run} {id}\nSend it back:  twe flow reject {run} {id} --note 'WHAT TO CHANGE'\n",
                 self.present(view, at)?
             ),
             Phase::Chatting => format!(
@@ -99,10 +113,16 @@ impl Desk<'_> {
                 if is_first_posted && view.run.state != RunState::Failed && !self.host.is_under_way(run)? =>
             {
                 format!(
-                    "\n{name} is task {task} on the board, and no agent that can take it is set up. Ways to go on:\n  \
-                 Set up an agent:     twe setup, then twe flow run {run}{output}\n  \
+                    "{came_back}\n{name} is task {task} on the board, and no agent that can take it is set up. Ways to go on:\n  \
+                 Set up an agent:     twe setup, then twe flow run {run}\n  \
                  Connect one by MCP:  have it run `twe mcp`, and ask it to claim the task\n  \
-                 Answer it yourself:  twe task show {task}, then twe task complete {task} --file ANSWER{output}\n"
+                 Answer it yourself:  twe task show {task}, then twe task complete {task} --file ANSWER\n"
+                )
+            }
+            Phase::Running if !self.host.is_under_way(run)? => {
+                format!(
+                    "\n{name} is with {}. `twe flow run {run} --wait` waits for it.\n",
+                    step.work.agent.as_deref().unwrap_or("an agent")
                 )
             }
             Phase::Done
@@ -115,8 +135,8 @@ impl Desk<'_> {
         })
     }
 
-    /// `saved` is where its video has been copied; `output` is where that should go once there is one.
-    pub(super) fn show(&self, view: &RunView, saved: Option<&Path>, output: Option<&Path>) -> Result<(), Failure> {
+    /// `saved` is where its video has been copied.
+    pub(super) fn show(&self, view: &RunView, saved: Option<&Path>) -> Result<(), Failure> {
         let mut text = twe_tui::table(view);
         text.extend(
             view.run
@@ -125,7 +145,7 @@ impl Desk<'_> {
                 .map(|it| format!("\nWorktree {}: {}\n", it.path.display(), twe_tui::worktree_line(&it.status()))),
         );
         for at in 0..view.steps.len() {
-            text += &self.ways_on(view, at, output)?;
+            text += &self.ways_on(view, at)?;
         }
         text.extend(saved.map(|path| format!("\n{}", path.display())));
         let mut json =

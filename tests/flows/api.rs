@@ -117,13 +117,24 @@ fn an_agents_token_is_its_own_and_can_be_revoked() {
     };
     let hello =
         json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "bob", "version": "1" } });
-    let session = mcp(None, json!({ "id": 1, "method": "initialize", "params": hello })).headers()["mcp-session-id"]
-        .to_str()
-        .unwrap()
-        .to_owned();
-    mcp(Some(&session), json!({ "method": "notifications/initialized" }));
+    let open_session = || {
+        let session =
+            mcp(None, json!({ "id": 1, "method": "initialize", "params": hello })).headers()["mcp-session-id"]
+                .to_str()
+                .unwrap()
+                .to_owned();
+        mcp(Some(&session), json!({ "method": "notifications/initialized" }));
+        session
+    };
+    let session = open_session();
     let call = json!({ "id": 2, "method": "tools/call", "params": { "name": "list_tasks", "arguments": {} } });
     assert_has(mcp(Some(&session), call.clone()).text().unwrap(), r#"\"you\":\"ada\""#);
+    // A claim outlasts the session that made it, since newer clients keep none.
+    desk.twe("task add more");
+    let tool = |name: &str, arguments| json!({ "id": 3, "method": "tools/call", "params": { "name": name, "arguments": arguments } });
+    mcp(Some(&session), tool("claim_task", json!({}))).text().unwrap();
+    mcp(Some(&open_session()), tool("complete_task", json!({ "task": 2, "result": "done" }))).text().unwrap();
+    assert_eq!(desk.twe("task show 2")["text"], "done");
     assert_eq!(desk.files_with(&token), "");
     desk.twe("token ada --revoke");
     assert_eq!((ada("GET /api/tasks", Value::Null).0, mcp(Some(&session), call).status().as_u16()), (401, 401));

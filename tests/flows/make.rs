@@ -46,6 +46,19 @@ fn an_idea_becomes_a_video_after_a_failed_check_and_a_rejection() {
 }
 
 #[test]
+fn a_reply_edited_by_hand_is_previewed_and_the_output_is_remembered() {
+    let desk = Desk::office();
+    desk.agent("writer", WRITER);
+    desk.exits(3, "make greeting -o mine.mp4");
+    let file = ".twe/runs/1-twe-1-video/04-improve.md";
+    desk.write(file, desk.text(file).replace("\"red\"", "\"lime\""));
+    assert_has(&desk.exits(1, "flow approve video")["error"], "04-improve.md has been edited");
+    desk.exits(3, "flow run 1");
+    desk.twe("flow approve");
+    assert_near(&desk.frames("mine.mp4")[5].get_pixel(160, 90).0, [0, 255, 0], 4);
+}
+
+#[test]
 fn a_script_goes_back_three_times_and_then_the_run_pauses() {
     let desk = Desk::office();
     desk.agent("chatty", "echo call >> \"$DESK/calls\"; echo '# Sorry, no'");

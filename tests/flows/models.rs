@@ -126,6 +126,14 @@ fn a_reply_that_is_cut_off_fails_its_step() {
 }
 
 #[test]
+fn a_compatible_server_need_not_say_done() {
+    let whole = String::from_utf8(reply("openai", "All of it.", Some("stop"))).unwrap();
+    let (desk, _server) = office("openai", vec![(200, whole.replace("data: [DONE]", "").into())]);
+    let step = &desk.twe("flow run f --image a.png")["steps"][1];
+    assert_eq!((&step["output"]["text"], &step["usage"]["cached"]), (&"All of it.".into(), &800.into()));
+}
+
+#[test]
 fn a_refused_key_is_not_tried_again_or_written_down() {
     let (desk, server) = office(
         "openai",

@@ -139,10 +139,22 @@ fn a_plan_goes_through_its_seven_steps() {
         .shows("Merged twe/lunch into main");
     assert_eq!(desk.text("DISH.md"), "rye\nagain\n");
     window.keys("C-x Enter").shows("Finished run 1");
+    // Its agents would now work in the repository itself.
+    assert_has(&desk.exits(1, "flow run lunch/02-cook.md")["error"], "its worktree is gone");
     assert_eq!(
         (shell(&desk, "git branch; git log -1 --format=%s"), desk.list(".twe/worktrees").len()),
         ("* main\nCook lunch\n".into(), 0)
     );
+}
+
+#[test]
+fn a_plan_is_known_after_a_move_and_under_a_new_workspace() {
+    let desk = repository();
+    std::fs::remove_dir_all(desk.path(".twe")).unwrap();
+    desk.twe("flow init lunch --recipe chef-cook-critic --input soup");
+    shell(&desk, "mv lunch dîner && mkdir .twe");
+    assert_eq!(desk.exits(3, "flow run dîner/01-chef.md")["run"]["input"], "soup");
+    assert_eq!(desk.twe("flow runs")["runs"], json!([]));
 }
 
 #[test]

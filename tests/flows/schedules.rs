@@ -27,7 +27,8 @@ fn missed_times_fire_once_on_return_even_with_two_servers() {
     }
     make_due(&desk, 900);
     // An edit does not lose the firing that is owed.
-    desk.twe("schedule edit 3 --message welcome --at 2020-01-01T10:00");
+    let edited = desk.twe("schedule edit 3 --message welcome --at 8:00");
+    assert_eq!(edited["schedules"][0]["timetable"]["start"], "2020-01-01T08:00:00");
     let servers = [desk.serve(), desk.serve()];
     until("they fire", || desk.workspace().schedules().unwrap().iter().all(|it| it.firings > 0).then_some(()));
     assert_eq!(desk.twe("schedule")["isRunning"], true);
@@ -61,7 +62,9 @@ fn a_deleted_or_paused_schedule_does_not_fire_and_a_broken_one_says_why() {
     ["--message deleted", "--message paused", "--flow f"]
         .iter()
         .for_each(|it| drop(desk.twe(&format!("schedule add {it} --at 09:00 --every weekly"))));
-    ["schedule delete 1", "schedule pause 2", "flow delete f"].iter().for_each(|command| drop(desk.twe(command)));
+    ["schedule delete 1", "schedule pause 2"].iter().for_each(|command| drop(desk.twe(command)));
+    assert_has(&desk.exits(1, "flow delete f")["error"], "schedule 3 runs `f`");
+    std::fs::remove_dir_all(desk.path(".twe/flows/f")).unwrap();
     desk.workspace().fire_schedules(now() + 8 * DAY).unwrap();
     let messages = desk.workspace().messages(None).unwrap();
     assert_eq!(messages.len(), 1);

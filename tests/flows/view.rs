@@ -42,7 +42,7 @@ fn the_view_is_as_its_snapshots_at_80_by_24() {
     let desk = Desk::office();
     let mut screen = screen(&desk);
     let mut all = String::new();
-    for keys in ["", "5", "1j ", "j", "A", "\u{1b}T", "\u{1b}?", "\u{1b}ga"] {
+    for keys in ["", "g", "5", "1j ", "j", "A", "\u{1b}T", "\u{1b}?", "\u{1b}ga"] {
         keys.chars()
             .for_each(|key| _ = screen.press(if key == '\u{1b}' { KeyCode::Esc } else { KeyCode::Char(key) }.into()));
         all += &format!("After {keys:?}:\n{}\n", drawn(&mut screen, 80, 24));

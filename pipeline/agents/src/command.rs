@@ -81,7 +81,15 @@ pub(crate) fn run(call: &mut Call<'_>, agent: &Command) -> Result<String, Stop> 
         .stdin(File::open(call.briefing.path())?)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let mut child = command.spawn().map_err(|error| Stop::Failed(format!("cannot start `{}`: {error}", words[0])))?;
+    let mut child = command.spawn().map_err(|error| {
+        let is_there = error.kind() == std::io::ErrorKind::NotFound && std::path::Path::new(&words[0]).is_file();
+        let cause = if is_there {
+            "its `#!` line names no program; does it end in a carriage return?".into()
+        } else {
+            error.to_string()
+        };
+        Stop::Failed(format!("cannot start `{}`: {cause}", words[0]))
+    })?;
     call.log.note(&shell_words::join(&words));
     let (sender, heard) = mpsc::channel();
     listen(child.stdout.take(), sender.clone(), Heard::Out);

@@ -1,6 +1,9 @@
 //! One streamed call of a model, tried again where the fault may pass.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
 
 use futures_util::StreamExt;
 use genai::{
@@ -9,6 +12,8 @@ use genai::{
     chat::{CacheControl, ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, ContentPart, StopReason, StreamEnd},
     resolver::{AuthData, Endpoint},
 };
+
+use twe_store::locked;
 
 use crate::{Call, Model, Provider, Stop, Wish, picture};
 
@@ -84,7 +89,16 @@ async fn stream(
     pictures: &[ContentPart],
 ) -> Result<(String, StreamEnd), Setback> {
     let mut system = ChatMessage::system(&call.briefing.standing);
-    let mut options = ChatOptions::default().with_capture_usage(true);
+    // Some compatible servers send no `[DONE]`, without which genai tells neither why a reply ended nor what it used.
+    let ending = Arc::new(Mutex::new(StreamEnd::default()));
+    let heard = ending.clone();
+    let mut options = ChatOptions::default().with_capture_usage(true).with_raw_frame_fn(move |_, frame| {
+        let (chunk, end) = (frame.json().unwrap_or_default(), &mut *locked(&heard));
+        chunk["choices"][0]["finish_reason"]
+            .as_str()
+            .map(|reason| end.captured_stop_reason.replace(reason.to_owned().into()));
+        serde_json::from_value(chunk["usage"].clone()).ok().map(|usage| end.captured_usage.replace(usage));
+    });
     options.max_tokens = model.max_tokens;
     if model.provider == Provider::Anthropic {
         system = system.with_options(CacheControl::Ephemeral);
@@ -114,7 +128,12 @@ async fn stream(
             reported = Instant::now();
         }
     }
-    Err(Setback { message: "the reply broke off before its end".into(), may_pass: true, wait: None })
+    let end = Some(std::mem::take(&mut *locked(&ending))).filter(|end| end.captured_stop_reason.is_some());
+    end.map(|end| (text, end)).ok_or(Setback {
+        message: "the reply broke off before its end".into(),
+        may_pass: true,
+        wait: None,
+    })
 }
 
 async fn persist(call: &Call<'_>, model: &Model) -> Result<(String, StreamEnd), Stop> {

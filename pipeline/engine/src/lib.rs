@@ -147,6 +147,11 @@ fn lead(shared: &Arc<Shared>) {
             tracing::error!(%error, "the engine cannot go on");
         }
         last_error = error;
+        if !workspace.is_in_place() {
+            // A twe in its new place takes over.
+            shared.is_abandoning.store(true, Relaxed);
+            break;
+        }
         if workspace.wait(seen, TICK).is_err() {
             thread::sleep(TICK);
         }

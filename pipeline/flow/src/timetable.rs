@@ -39,9 +39,22 @@ impl Timetable {
         fits.then_some(span).ok_or(format!("a schedule repeats every 5 minutes to a year, not every {every}"))
     }
 
+    /// `9:00` as `09:00`.
+    fn padded(start: &str) -> String {
+        let (before, hour) = start.split_at(start.rfind(['T', ' ']).map_or(0, |at| at + 1));
+        format!("{before}{}{hour}", if hour.find(':') == Some(1) { "0" } else { "" })
+    }
+
+    /// `start` for an edit to `written`. A time of day alone keeps the date, and so the weekday.
+    pub fn start_at(&self, written: &str) -> String {
+        let is_time = !written.contains('-') && Self::padded(written).parse::<jiff::civil::Time>().is_ok();
+        self.start.split_once('T').filter(|_| is_time).map_or(written.into(), |(date, _)| format!("{date}T{written}"))
+    }
+
     /// Gives `start` a date if it is only a time of day: the next one after `now`. Names the zone.
     pub fn settled(mut self, now: Timestamp) -> Result<Self, String> {
         let zone = self.zone()?;
+        self.start = Self::padded(&self.start);
         self.time_zone = zone.iana_name().map(str::to_owned).or(self.time_zone);
         let today = now.to_zoned_datetime(zone.clone()).datetime();
         let start = match (

@@ -61,6 +61,11 @@ impl Reply<'_> {
         format!("\n\n{OPENING}{} {} -->\n## {heading}\n\n{text}\n{CLOSING}\n\n", self.id, self.answers)
     }
 
+    /// The text of the reply with this id, as a file now has it.
+    pub fn find(id: u32, file: &str) -> Option<String> {
+        parse(&file[file.rfind(&format!("\n{OPENING}{id} "))? + 1..]).into_iter().next().map(|turn| turn.text)
+    }
+
     /// Whether a file's text holds the reply that `block` is.
     pub fn is_in(block: &str, file: &str) -> bool {
         block.trim_start().lines().next().is_some_and(|opening| file.lines().any(|line| line == opening))

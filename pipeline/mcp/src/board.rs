@@ -55,13 +55,6 @@ struct FailTask {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct RenewLease {
-    task: i64,
-    lease: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 struct PostMessage {
     text: String,
 }
@@ -80,9 +73,8 @@ impl Call {
         lease: Option<String>,
         result: Result<(String, Vec<String>), String>,
     ) -> Result<Vec<ContentBlock>> {
-        let lease = self.tools.leases.of(task, lease)?;
+        let lease = self.tools.leases.of(&self.name, task, lease)?;
         let task = self.workspace().answer(&self.actor(), task, Some(&lease), Answer { result, usage: None })?;
-        self.tools.leases.forget(task.id);
         let note = (!task.is_current && task.run.is_some())
             .then_some("Its run has been stopped or has moved on, so this changed no run.");
         json(json!({ "task": task.id, "state": task.state, "run": task.run, "note": note }))
@@ -110,7 +102,8 @@ impl Tools {
         self.call(context, move |call| json(json!({ "task": call.workspace().add_task(&new)?.id }))).await
     }
 
-    /// Claims a task, and gives its briefing and pictures. It stays yours while you are connected.
+    /// Claims a task, and gives its briefing and pictures. It stays yours while you are connected; over HTTP, for ten
+    /// minutes after any call.
     #[tool]
     async fn claim_task(&self, Parameters(args): Parameters<ClaimTask>, context: Context) -> CallToolResult {
         self.call(context, move |call| {
@@ -120,22 +113,12 @@ impl Tools {
             let Some(Claim { task, lease }) = claim else {
                 return json(json!({ "note": "There is no task that you can start now." }));
             };
-            call.tools.leases.hold(task.id, &lease);
+            call.tools.leases.hold(&call.name, task.id, &lease);
             let briefing = ContentBlock::text(call.tools.host.briefing(&task, &lease)?);
             let head = json(
                 json!({ "task": task.id, "title": task.title, "run": task.run, "step": task.step, "lease": lease }),
             )?;
             Ok([head, vec![briefing], call.pictures(task.brief.images())].concat())
-        })
-        .await
-    }
-
-    /// Keeps a task for longer. Needed only by a client that keeps no connection open.
-    #[tool]
-    async fn renew_lease(&self, Parameters(args): Parameters<RenewLease>, context: Context) -> CallToolResult {
-        self.call(context, move |call| {
-            call.workspace().heartbeat(args.task, &args.lease)?;
-            json(json!({ "task": args.task, "seconds": call.workspace().settings()?.lease }))
         })
         .await
     }

@@ -111,7 +111,9 @@ impl Tools {
     #[tool(annotations(read_only_hint = true))]
     async fn flow_status(&self, Parameters(args): Parameters<FlowStatus>, context: Context) -> CallToolResult {
         self.call(context, move |call| {
-            call.until(args.wait, || Ok(((), !call.tools.host.is_under_way(args.run)?)))?;
+            let is_running =
+                || Ok::<_, twe_workspace::Error>(call.workspace().run_info(args.run)?.state == RunState::Running);
+            call.until(args.wait, || Ok(((), !call.tools.host.is_under_way(args.run)? && !is_running()?)))?;
             call.status(args.run)
         })
         .await

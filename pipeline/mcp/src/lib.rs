@@ -37,7 +37,7 @@ const MAX_REQUEST_BYTES: usize = 32 << 20;
 
 type Context = RequestContext<RoleServer>;
 
-/// One connection's tools.
+/// The tools, as one transport serves them.
 #[derive(Clone)]
 pub struct Tools {
     host: Arc<Host>,
@@ -108,7 +108,7 @@ fn json(value: impl serde::Serialize) -> Result<Vec<ContentBlock>> {
 impl Tools {
     pub fn new(host: Arc<Host>, pool: Arc<Pool>, agent: Option<String>, lead: Option<i64>) -> Self {
         let router = Self::flow_tools() + Self::board_tools() + Self::video_tools();
-        Self { leases: Leases::new(host.clone()), host, pool, agent, lead, router }
+        Self { leases: Leases::new(host.clone(), Duration::MAX), host, pool, agent, lead, router }
     }
 
     fn name(&self, context: &Context) -> String {
@@ -124,8 +124,11 @@ impl Tools {
         work: impl FnOnce(&Call) -> Result<Vec<ContentBlock>> + Send + 'static,
     ) -> CallToolResult {
         let call = Call { tools: self.clone(), name: self.name(&context), context };
-        let result =
-            tokio::task::spawn_blocking(move || call.workspace().greet(&call.name).and_then(|()| work(&call))).await;
+        let result = tokio::task::spawn_blocking(move || {
+            call.tools.leases.hear(&call.name);
+            call.workspace().greet(&call.name).and_then(|()| work(&call))
+        });
+        let result = result.await;
         match result.unwrap_or_else(|error| Err(Error::Conflict(error.to_string()))) {
             Ok(content) => CallToolResult::success(content),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
@@ -163,11 +166,8 @@ impl Tools {
         let config = StreamableHttpServerConfig::default()
             .with_cancellation_token(closing)
             .with_max_request_body_bytes(MAX_REQUEST_BYTES);
-        StreamableHttpService::new(
-            move || Ok(Self::new(host.clone(), pool.clone(), None, None)),
-            Arc::default(),
-            config,
-        )
+        let tools = Self { leases: Leases::new(host.clone(), leases::OVER_HTTP), ..Self::new(host, pool, None, None) };
+        StreamableHttpService::new(move || Ok(tools.clone()), Arc::default(), config)
     }
 }
 

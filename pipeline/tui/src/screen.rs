@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use twe_engine::Host;
+use twe_flow::Phase;
 use twe_workspace::{Actor, Result, RunView, WorktreeStatus};
 
 use crate::{
@@ -59,6 +60,10 @@ impl Screen {
             problem: None,
         };
         screen.look_around();
+        let wants_a_person =
+            |row: &Row| matches!(screen.view.steps[row.step].phase, Phase::Approval | Phase::Chatting | Phase::Failed);
+        screen.cursor = screen.rows.iter().position(wants_a_person).unwrap_or(0);
+        screen.refresh();
         Ok(screen)
     }
 

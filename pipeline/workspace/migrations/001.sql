@@ -20,6 +20,9 @@ CREATE TABLE runs (
   agent TEXT,
   startedBy TEXT,
   isPlan BOOLEAN NOT NULL,
+  isFinished BOOLEAN NOT NULL DEFAULT 0,
+  -- Where a command is to copy its video once there is one: a file, or a folder.
+  deliverTo TEXT,
   settings JSON_TEXT NOT NULL DEFAULT '{}',
   attempts INTEGER NOT NULL DEFAULT 0,
   version INTEGER NOT NULL DEFAULT 0,

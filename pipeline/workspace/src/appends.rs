@@ -3,7 +3,7 @@
 use std::{fs, io::Write, path::Path};
 
 use serde::Deserialize;
-use twe_flow::Reply;
+use twe_flow::{Event, Output, Reply};
 use twe_store::{FileError, IoContext, PendingFile, read_text};
 
 use crate::{Result, database::Tx, live::Live, local_time, now};
@@ -25,7 +25,35 @@ pub fn append_text(path: &Path, more: &str) -> Result<(), FileError> {
     fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(more.as_bytes())).writing(path)
 }
 
+/// A result as its step's file shows it.
+pub fn as_written(output: &Output) -> String {
+    output.media.iter().fold(output.text.clone(), |text, media| format!("{text}\n\n{}: {}", media.name, media.handle))
+}
+
+impl Live {
+    /// A finished step's reply, if a person has changed its words in the file.
+    pub fn edited_reply(&self, step: usize) -> Option<String> {
+        let (def, state) = (&self.run.graph.steps[step], self.run.step(step));
+        let output = state.output.as_ref().filter(|_| def.is_task() && !def.is_chat())?;
+        let reply = Reply::find(state.attempt, &read_text(&self.folder.join(&self.files[step])).ok()?)?;
+        let is_same = reply.split_whitespace().eq(twe_flow::defused(&as_written(output)).split_whitespace());
+        let attachments = as_written(&Output { text: String::new(), ..output.clone() });
+        (!is_same).then(|| reply.strip_suffix(&attachments).unwrap_or(&reply).into())
+    }
+}
+
 impl Tx<'_> {
+    /// Puts a person's text in place of a step's result, and redoes what follows.
+    pub fn rewrite(&self, live: &mut Live, step: usize, text: &str) -> Result<()> {
+        let media = live.run.step(step).output.iter().flat_map(|output| output.media.clone()).collect();
+        let output = Output { media, ..Output::text(text) };
+        live.run.apply(Event::Rerun(step))?;
+        live.run.apply(Event::Approve { step, inputs: live.run.step(step).inputs.clone() }).unwrap_or_default();
+        self.append(live, step, "", "Edited by hand", &as_written(&output))?;
+        live.conclude(step, Ok(output))?;
+        live.run.apply(Event::Complete(step)).unwrap_or_default();
+        Ok(())
+    }
     /// Queues a reply for the end of a step's file.
     pub fn append(&self, live: &Live, step: usize, answers: &str, heading: &str, text: &str) -> Result<()> {
         let heading = format!("{heading} ({})", local_time(now()));

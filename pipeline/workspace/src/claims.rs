@@ -125,11 +125,8 @@ impl Tx<'_> {
             }
             Ok(live.run.apply(match result {
                 Ok(output) => {
-                    let attached = output.media.iter().map(|media| format!("\n\n{}: {}", media.name, media.handle));
-                    let (heading, text) = (
-                        format!("Reply from {}", by.unwrap_or("a person")),
-                        output.text.clone() + &attached.collect::<String>(),
-                    );
+                    let (heading, text) =
+                        (format!("Reply from {}", by.unwrap_or("a person")), crate::appends::as_written(&output));
                     tx.append(live, step, &Turn::mark(task.brief.asked()), &heading, &text)?;
                     Event::Finish {
                         step,

@@ -78,6 +78,12 @@ impl Workspace {
 
     /// Makes all of `work`'s changes or none, one writer at a time across processes.
     pub(crate) fn write<T>(&self, work: impl FnOnce(&mut Tx<'_>) -> Result<T>) -> Result<T> {
+        if !self.is_in_place() {
+            return Err(Error::Conflict(format!(
+                "{} has been moved or deleted; start twe again where it is now",
+                self.root().display()
+            )));
+        }
         let (value, has_changed) = self.transact(rusqlite::TransactionBehavior::Immediate, work)?;
         if has_changed {
             self.bell.ring();

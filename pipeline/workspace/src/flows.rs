@@ -159,6 +159,11 @@ impl Workspace {
                 return Err(Error::NotFound(format!("this workspace has no flow of its own called `{name}`")));
             }
             actor.must_own(tx.owner(name)?.as_deref(), &format!("the flow `{name}`"))?;
+            let sql = "SELECT id FROM schedules WHERE action ->> 'flow' = ? AND (next IS NOT NULL OR paused)";
+            if let Some(id) = tx.first::<i64>(sql, [name])?.filter(|_| FLOWS.iter().all(|starter| starter.name != name))
+            {
+                return Err(Error::Conflict(format!("schedule {id} runs `{name}`; delete or change that first")));
+            }
             fs::remove_dir_all(&folder).writing(&folder)?;
             tx.run("DELETE FROM owners WHERE flow = ?", [name])?;
             tx.changed(Topic::Flow, name)

@@ -8,7 +8,7 @@ use std::{
 
 use twe_store::{IoContext, PendingFile};
 
-use crate::{Result, changes::Bell, database::Database};
+use crate::{Result, changes::Bell, database::Database, runs::Label};
 
 const FOLDER: &str = ".twe";
 /// Flows and templates are for sharing; the rest belongs to this computer.
@@ -44,7 +44,10 @@ impl Workspace {
             Some(parent) => parent.ancestors().find(|it| holds(it)).map(Path::to_owned),
             None => holds(folder).then(|| folder.to_owned()),
         };
-        let found = inside.and_then(Path::parent).map(Path::to_owned).or_else(|| start.ancestors().find_map(nearest));
+        let label =
+            start.ancestors().take(2).find_map(Label::of).map(|label| label.workspace).filter(|root| holds(root));
+        let found =
+            inside.and_then(Path::parent).map(Path::to_owned).or(label).or_else(|| start.ancestors().find_map(nearest));
         found.unwrap_or_else(|| home.join("workspace"))
     }
 
@@ -72,6 +75,11 @@ impl Workspace {
     /// As the database keeps a path: from the root where it can, so that a workspace can move.
     pub(crate) fn stored_path(&self, path: &Path) -> String {
         path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    /// False once its folder has been moved or deleted under this process.
+    pub fn is_in_place(&self) -> bool {
+        self.path("twe.db").exists()
     }
 
     /// Takes the lock if it is free, and puts back in the queue whatever its last holder left unfinished.

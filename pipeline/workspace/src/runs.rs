@@ -36,6 +36,14 @@ pub struct RunInfo {
     pub started_by: Option<String>,
     /// Its steps wait to be started by hand.
     pub is_plan: bool,
+    /// Its worktree has been removed, so it runs nothing more.
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub is_finished: bool,
+    /// Where a command is to copy its video once there is one: a file, or a folder.
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub deliver_to: Option<PathBuf>,
     pub created: Millis,
 }
 
@@ -53,6 +61,22 @@ pub struct NewRun {
     pub worktree: bool,
     /// The task that the agent who starts it is doing.
     pub lead: Option<i64>,
+}
+
+const LABEL: &str = ".artifacts/run.json";
+
+/// Lies in a plan's folder, so that the plan is known wherever that is moved and whichever workspace is nearest.
+#[derive(Serialize, Deserialize)]
+pub struct Label {
+    pub workspace: PathBuf,
+    run: i64,
+    created: Millis,
+}
+
+impl Label {
+    pub fn of(folder: &Path) -> Option<Self> {
+        serde_json::from_str(&twe_store::read_text(&folder.join(LABEL)).ok()?).ok()
+    }
 }
 
 impl Tx<'_> {
@@ -110,6 +134,14 @@ impl Tx<'_> {
         }
         Folder::write(&folder, &flow)?;
         PendingFile::write(&folder.join(".artifacts/.gitignore"), "*\n")?;
+        if new.plan.is_some() {
+            let label = Label {
+                workspace: workspace.root().into(),
+                run: id,
+                created: self.by_id::<RunInfo>("runs", "run", id)?.created,
+            };
+            PendingFile::write(&folder.join(LABEL), serde_json::to_vec(&label)?)?;
+        }
         let folder = workspace.stored_path(&folder.canonicalize().reading(&folder)?);
         self.run("UPDATE runs SET folder = ?, worktree = ? WHERE id = ?", params![folder, stored(worktree), id])?;
         // An agent that waits for a run of its own takes no slot meanwhile.
@@ -154,8 +186,28 @@ impl Workspace {
     /// The run whose files are in `folder`.
     pub fn run_in(&self, folder: &Path) -> Result<Option<i64>> {
         let Ok(folder) = folder.canonicalize() else { return Ok(None) };
-        self.read(|tx| {
-            tx.first("SELECT id FROM runs WHERE folder = ? ORDER BY id DESC LIMIT 1", [self.stored_path(&folder)])
+        let place = self.stored_path(&folder);
+        self.write(|tx| {
+            let labelled = |it: Label| {
+                tx.first::<RunInfo>("SELECT * FROM runs WHERE id = ? AND created = ?", [it.run, it.created])
+            };
+            // It has been moved, not copied.
+            if let Some(run) = Label::of(&folder)
+                .map(labelled)
+                .transpose()?
+                .flatten()
+                .filter(|run| !self.root().join(&run.folder).exists())
+            {
+                tx.run("UPDATE runs SET folder = ?, version = version + 1 WHERE id = ?", params![place, run.id])?;
+            }
+            tx.first("SELECT id FROM runs WHERE folder = ? ORDER BY id DESC LIMIT 1", [&place])
+        })
+    }
+
+    pub fn set_delivery(&self, run: i64, path: Option<&Path>) -> Result<()> {
+        let path = path.map(Path::to_string_lossy);
+        self.write(|tx| {
+            tx.run("UPDATE runs SET deliverTo = ?, version = version + 1 WHERE id = ?", params![path, run]).map(drop)
         })
     }
 
@@ -217,7 +269,7 @@ impl Workspace {
                 live.info.worktree.iter().try_for_each(Worktree::remove)?;
                 Ok(live.info.worktree.as_ref().map(|it| format!(" Removed its worktree and the branch {}.", it.branch)))
             })?;
-            tx.run("UPDATE runs SET worktree = NULL, version = version + 1 WHERE id = ?", [id])?;
+            tx.run("UPDATE runs SET isFinished = isFinished OR worktree IS NOT NULL, worktree = NULL, version = version + 1 WHERE id = ?", [id])?;
             // One that is over already refuses.
             tx.change(id, |_, live| Ok(live.run.apply(twe_flow::Event::Stop).ok()))?;
             tx.changed(Topic::Run, id)?;

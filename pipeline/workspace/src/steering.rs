@@ -1,7 +1,7 @@
 //! What a person does to a run: approve, reject, run, edit and stop.
 
 use rusqlite::params;
-use twe_flow::{Event, Flow, Folder, Graph, Output, Phase, Role, Step, Turn};
+use twe_flow::{Event, Flow, Folder, Graph, Phase, Role, Step, Turn};
 
 use crate::{
     Actor, Error, Result, Topic, Workspace, appends::append_text, board::must_say, database::Tx, flows::check_revision,
@@ -45,7 +45,14 @@ impl Workspace {
     fn steer<T>(&self, run: i64, work: impl FnOnce(&mut Tx<'_>, &mut Live) -> Result<T>) -> Result<T> {
         // In a transaction of its own, so that an edit shows even if what follows is refused because of it.
         self.reread_run(run)?;
-        self.write(|tx| tx.change(run, work))
+        self.write(|tx| {
+            tx.change(run, |tx, live| match live.info.is_finished {
+                true => {
+                    Err(Error::Conflict(format!("run {run} is finished and its worktree is gone; start a new one")))
+                }
+                false => work(tx, live),
+            })
+        })
     }
 
     /// Takes in edits to a run's files.
@@ -83,6 +90,19 @@ impl Workspace {
         let before = self.read(|tx| {
             tx.look(run, |_, live| Ok(awaiting(live, step).ok().map(|it| live.run.step(it).inputs.clone())))
         })?;
+        let adopted = self.steer(run, |tx, live| {
+            let mut earlier = live.run.earlier(awaiting(live, step)?).into_iter().filter(|_| rejection.is_none());
+            let Some((edited, text)) = earlier.find_map(|at| Some((at, live.edited_reply(at)?))) else {
+                return Ok(None);
+            };
+            tx.rewrite(live, edited, &text).map(|()| Some(live.files[edited].clone()))
+        })?;
+        if let Some(file) = adopted {
+            self.write(|tx| tx.flush_appends())?;
+            return Err(Error::Conflict(format!(
+                "the reply in {file} has been edited, so nothing was approved: the run goes on from that edit, and will ask again (`twe flow run {run}`)"
+            )));
+        }
         self.steer(run, |tx, live| {
             let step = awaiting(live, step)?;
             let id = live.run.graph.steps[step].id.clone();
@@ -239,14 +259,7 @@ impl Workspace {
                 live.reread()?;
                 return Ok(live.run.apply(Event::Rerun(live.find(step)?))?);
             };
-            let media = live.run.step(writer).output.iter().flat_map(|output| output.media.clone()).collect();
-            live.run.apply(Event::Rerun(writer))?;
-            live.run
-                .apply(Event::Approve { step: writer, inputs: live.run.step(writer).inputs.clone() })
-                .unwrap_or_default();
-            live.conclude(writer, Ok(Output { media, ..Output::text(script) }))?;
-            live.run.apply(Event::Complete(writer)).unwrap_or_default();
-            tx.append(live, writer, "", "Edited by hand", script)
+            tx.rewrite(live, writer, script)
         })?;
         self.write(|tx| tx.flush_appends())
     }

@@ -98,11 +98,13 @@ impl Workspace {
         })
     }
 
-    /// Whether a step of the run is running, or needs only a slot to.
+    /// Whether the engine is running a step of the run, or needs only a slot to.
     pub fn is_moving(&self, id: i64) -> Result<bool> {
         self.read(|tx| {
+            let sql = "SELECT count(*) FROM tasks WHERE state = 'claimed' AND leaseUntil IS NOT NULL AND isCurrent AND +run = ?";
+            let outside = tx.first(sql, [id])?.unwrap_or(0);
             tx.look(id, |_, Live { run, .. }| {
-                Ok(!run.all(Phase::Running).is_empty() || !run.is_halted() && !run.all(Phase::Ready).is_empty())
+                Ok(run.all(Phase::Running).len() > outside || !run.is_halted() && !run.all(Phase::Ready).is_empty())
             })
         })
     }

@@ -96,6 +96,13 @@ impl Worktree {
     }
 
     pub fn status(&self) -> Result<WorktreeStatus> {
+        if !self.repository.exists() {
+            return Err(Error::Conflict(format!(
+                "the repository is no longer at {}; leave a link there to its new place, or settle the branch {} with git",
+                self.repository.display(),
+                self.branch
+            )));
+        }
         let ([base, branch], exists) = (self.refs(), self.path.exists());
         // With HEAD, in case an agent has left the branch.
         let head = if exists { git(&self.path, &["rev-parse", "HEAD"])? } else { branch.clone() };

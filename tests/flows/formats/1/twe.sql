@@ -50,12 +50,15 @@ CREATE TABLE runs (
   agent TEXT,
   startedBy TEXT,
   isPlan BOOLEAN NOT NULL,
+  isFinished BOOLEAN NOT NULL DEFAULT 0,
+  -- Where a command is to copy its video once there is one: a file, or a folder.
+  deliverTo TEXT,
   settings JSON_TEXT NOT NULL DEFAULT '{}',
   attempts INTEGER NOT NULL DEFAULT 0,
   version INTEGER NOT NULL DEFAULT 0,
   created INTEGER NOT NULL
 );
-INSERT INTO "runs" VALUES(1,'kept','kept','The input','waiting_for_approval','.twe/runs/1-kept','',NULL,NULL,NULL,0,'{"steps":[]}',7,2,1798889189773);
+INSERT INTO "runs" VALUES(1,'kept','kept','The input','waiting_for_approval','.twe/runs/1-kept','',NULL,NULL,NULL,0,0,NULL,'{"steps":[]}',7,2,1798889189773);
 CREATE TABLE schedules (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   action JSON_TEXT NOT NULL,
