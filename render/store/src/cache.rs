@@ -2,8 +2,7 @@
 //!
 //! Guarantees, for any number of processes:
 //! - An entry appears whole, by a rename, and ends with a checksum. A damaged one is a miss.
-//! - A [`Blob`] is a hard link in this process's own folder, so eviction cannot take it from a reader.
-//! - That folder is locked while its process lives; [`Cache::trim`] removes those of dead processes.
+//! - A [`Blob`] is a hard link in this process's [`Scratch`], so eviction cannot take it from a reader.
 
 use std::{
     fs::{self, File},
@@ -11,12 +10,12 @@ use std::{
     io::{self, BufReader, BufWriter, Read, Write},
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
-    time::{Duration, SystemTime},
+    time::SystemTime,
 };
 
-use tempfile::{TempDir, TempPath};
+use tempfile::TempPath;
 
-use crate::{Digest, Digester, FileError, IoContext, locked};
+use crate::{Digest, Digester, FileError, IoContext, Scratch, locked};
 
 const CHECKSUM_BYTES: u64 = 16;
 const DEFAULT_LIMIT_MB: u64 = 4096;
@@ -60,11 +59,6 @@ pub struct Cache {
     noted: Mutex<Option<(Shelf, Vec<Digest>)>>,
 }
 
-struct Scratch {
-    folder: TempDir,
-    _lock: File,
-}
-
 impl Cache {
     /// The cache under `home`, bounded by `TWE_CACHE_MB`.
     pub fn new(home: &Path, enabled: bool) -> Self {
@@ -100,7 +94,7 @@ impl Cache {
             return None;
         }
         let scratch = self.scratch().ok()?;
-        let link = tempfile::Builder::new().make_in(&scratch.folder, |path| link_or_copy(&entry, path)).ok()?;
+        let link = tempfile::Builder::new().make_in(scratch.path(), |path| link_or_copy(&entry, path)).ok()?;
         let blob = Blob { path: link.into_temp_path(), _scratch: scratch };
         if blob.verify().is_err() {
             fs::remove_file(entry).ok();
@@ -113,7 +107,7 @@ impl Cache {
     /// Starts an entry.
     pub fn writer(&self) -> Result<BlobWriter, FileError> {
         let scratch = self.scratch()?;
-        let (file, path) = tempfile::NamedTempFile::new_in(&scratch.folder).writing(&self.root)?.into_parts();
+        let (file, path) = tempfile::NamedTempFile::new_in(scratch.path()).writing(&self.root)?.into_parts();
         Ok(BlobWriter { file: BufWriter::new(file), sum: Digester::new(), blob: Blob { path, _scratch: scratch } })
     }
 
@@ -124,7 +118,7 @@ impl Cache {
         if self.enabled {
             let folder = self.root.join(shelf.name());
             fs::create_dir_all(&folder).writing(&folder)?;
-            let scratch = &writer.blob._scratch.folder;
+            let scratch = writer.blob._scratch.path();
             let link = tempfile::Builder::new().make_in(scratch, |path| link_or_copy(&writer.blob.path, path));
             link.and_then(|link| Ok(link.persist(self.entry(shelf, key))?)).writing(&folder)?;
         }
@@ -135,7 +129,8 @@ impl Cache {
     /// Files `bytes` under `key`.
     pub fn put_bytes(&self, shelf: Shelf, key: Digest, bytes: &[u8]) -> Result<Blob, FileError> {
         let mut writer = self.writer()?;
-        writer.write_all(bytes).writing(&self.root)?;
+        writer.file.write_all(bytes).writing(&self.root)?;
+        writer.sum.write(bytes);
         self.put(shelf, key, writer)
     }
 
@@ -163,14 +158,7 @@ impl Cache {
                 fs::remove_file(path).ok();
             }
         }
-        for folder in fs::read_dir(self.root.join("work")).into_iter().flatten().flatten() {
-            // A folder is made a moment before it is locked, so a very new one is left alone.
-            let age = folder.metadata().and_then(|meta| meta.modified()).ok().and_then(|time| time.elapsed().ok());
-            let lock = File::open(folder.path().join("lock"));
-            if age > Some(Duration::from_secs(2)) && lock.map_or(true, |lock| lock.try_lock().is_ok()) {
-                fs::remove_dir_all(folder.path()).ok();
-            }
-        }
+        Scratch::sweep(&self.root.join("work"));
     }
 
     fn entries(&self, shelf: Shelf) -> Vec<(SystemTime, u64, PathBuf)> {
@@ -187,16 +175,10 @@ impl Cache {
         self.root.join(shelf.name()).join(key.to_string())
     }
 
-    fn scratch(&self) -> Result<Arc<Scratch>, FileError> {
-        let mut slot = crate::locked(&self.scratch);
-        if let Some(scratch) = &*slot {
-            return Ok(scratch.clone());
-        }
+    /// This process's own room for files that are no entries.
+    pub fn scratch(&self) -> Result<Arc<Scratch>, FileError> {
         let work = self.root.join("work");
-        let folder = fs::create_dir_all(&work).and_then(|()| TempDir::with_prefix_in("job-", &work)).writing(&work)?;
-        let lock = File::create(folder.path().join("lock")).writing(&work)?;
-        lock.lock().writing(&work)?;
-        Ok(slot.insert(Arc::new(Scratch { folder, _lock: lock })).clone())
+        Ok(locked(&self.scratch).insert(Scratch::within(&work).writing(&work)?).clone())
     }
 }
 
@@ -266,7 +248,8 @@ impl BlobWriter {
 
 impl Write for BlobWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let count = self.file.write(bytes)?;
+        // Encoders write here without knowing where that is, so the error has to say.
+        let count = self.file.write(bytes).writing(self.blob.path()).map_err(io::Error::other)?;
         self.sum.write(&bytes[..count]);
         Ok(count)
     }
@@ -278,6 +261,8 @@ impl Write for BlobWriter {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     fn read(blob: &Blob) -> Vec<u8> {

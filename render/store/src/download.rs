@@ -2,7 +2,7 @@
 
 use std::{
     error::Error,
-    io::{self, Read, Write},
+    io::{self, Write},
     net::IpAddr,
     time::Duration,
 };
@@ -12,9 +12,11 @@ use reqwest::{
     blocking::{Client, ClientBuilder, Response},
 };
 
-use crate::{Monitor, Progress};
+use crate::Monitor;
 
 const MAX_REDIRECTS: usize = 10;
+/// How long a download may bring next to nothing.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// A client that gives up on a server that is silent for a minute.
 pub fn http_client() -> io::Result<Client> {
@@ -89,7 +91,8 @@ pub struct Download<'a> {
 
 impl Download<'_> {
     pub fn to(&self, sink: &mut impl Write, monitor: &dyn Monitor) -> io::Result<()> {
-        self.copy(http_client()?.get(self.url).send().map_err(root_cause)?, sink, monitor)
+        let url = self.url.to_owned();
+        self.transfer(move || http_client()?.get(url).send().map_err(root_cause), PATIENCE, sink, monitor)
     }
 
     /// The same, only from addresses that are `allowed`.
@@ -99,30 +102,8 @@ impl Download<'_> {
         sink: &mut impl Write,
         monitor: &dyn Monitor,
     ) -> io::Result<()> {
-        self.copy(get_from(self.url, allowed)?, sink, monitor)
-    }
-
-    fn copy(&self, mut response: Response, sink: &mut impl Write, monitor: &dyn Monitor) -> io::Result<()> {
-        if !response.status().is_success() {
-            return Err(io::Error::other(format!("the server answered {}", response.status())));
-        }
-        let total = response.content_length();
-        let (mut bytes, mut chunk) = (0, vec![0; 1 << 16]);
-        loop {
-            if bytes.max(total.unwrap_or(0)) > self.max_bytes {
-                return Err(io::Error::other(format!("it is larger than {} MB", self.max_bytes >> 20)));
-            }
-            if monitor.cancelled() {
-                return Err(io::Error::other("cancelled"));
-            }
-            let count = response.read(&mut chunk).map_err(root_cause)?;
-            if count == 0 {
-                return Ok(());
-            }
-            sink.write_all(&chunk[..count])?;
-            bytes += count as u64;
-            monitor.report(Progress::Download { name: self.name, bytes, total });
-        }
+        let url = self.url.to_owned();
+        self.transfer(move || get_from(&url, allowed), PATIENCE, sink, monitor)
     }
 }
 

@@ -1,11 +1,17 @@
 //! Reading text, writing outputs whole or not at all, and errors that name their file.
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use tempfile::TempPath;
+
+use crate::Scratch;
+
+const MAX_TEXT_MB: u64 = 256;
 
 /// An I/O error with the file it happened on.
 #[derive(Debug, thiserror::Error)]
@@ -40,9 +46,18 @@ pub fn home() -> PathBuf {
     }
 }
 
+/// All of `source`, unless that is more than a limit.
+pub fn read_at_most(source: impl Read, megabytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take((megabytes << 20) + 1).read_to_end(&mut bytes)? as u64 > megabytes << 20 {
+        return Err(io::Error::other(format!("it is larger than {megabytes} MB")));
+    }
+    Ok(bytes)
+}
+
 /// Reads UTF-8, or UTF-16 with its byte order mark. Every line of the result ends in a line feed alone.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    let bytes = fs::read(path).reading(path)?;
+    let bytes = fs::File::open(path).and_then(|file| read_at_most(file, MAX_TEXT_MB)).reading(path)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let line = text.split('\u{fffd}').next().map_or(0, |before| before.matches('\n').count()) + 1;
@@ -51,10 +66,11 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// An output under a hidden name beside its final one. Dropping it leaves any earlier output as it was.
+/// An output in a hidden folder beside its final name. Dropping it leaves any earlier output as it was.
 pub struct PendingFile {
     temporary: TempPath,
     target: PathBuf,
+    _scratch: Arc<Scratch>,
 }
 
 impl PendingFile {
@@ -64,10 +80,10 @@ impl PendingFile {
             return Err(io::ErrorKind::IsADirectory.into()).writing(target);
         }
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder).writing(target)?;
+        let scratch = Scratch::within(folder).writing(target)?;
         // Made by `create_new` so that the umask, not the private mode of temporary files, sets its permissions.
-        let file = tempfile::Builder::new().prefix(".twe-").make_in(folder, |path| fs::File::create_new(path));
-        Ok(Self { temporary: file.writing(target)?.into_temp_path(), target: target.to_owned() })
+        let file = tempfile::Builder::new().make_in(scratch.path(), |path| fs::File::create_new(path));
+        Ok(Self { temporary: file.writing(target)?.into_temp_path(), target: target.to_owned(), _scratch: scratch })
     }
 
     /// Where to write.

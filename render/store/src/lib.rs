@@ -5,11 +5,14 @@ mod digest;
 mod download;
 mod files;
 mod progress;
+mod scratch;
+mod transfer;
 mod workers;
 
 pub use cache::{Blob, BlobWriter, Cache, Shelf, Usage};
 pub use digest::{Digest, Digester};
 pub use download::{Download, http_client, is_public, root_cause};
-pub use files::{FileError, IoContext, PendingFile, home, read_text};
+pub use files::{FileError, IoContext, PendingFile, home, read_at_most, read_text};
 pub use progress::{Monitor, Progress, Silent};
+pub use scratch::Scratch;
 pub use workers::{cores, in_parallel, locked};
