@@ -70,6 +70,15 @@ impl Bitmap {
     }
 }
 
+/// sRGB's curve, from a signal to light.
+pub(crate) fn to_linear(signal: f32) -> f32 {
+    if signal <= 0.04045 { signal / 12.92 } else { ((signal + 0.055) / 1.055).powf(2.4) }
+}
+
+pub(crate) fn from_linear(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
+
 /// Whether the orientation swaps width and height.
 pub(crate) fn is_sideways(orientation: Orientation) -> bool {
     orientation.to_exif() >= 5

@@ -1,4 +1,4 @@
-//! The parts of FFmpeg that ffmpeg-next does not wrap. All of this crate's `unsafe` is here.
+//! The parts of FFmpeg that ffmpeg-next does not wrap. Its `unsafe` is all here.
 
 use std::{ffi::CStr, path::Path, ptr, sync::Once};
 
@@ -40,6 +40,9 @@ pub fn open_input(path: &Path) -> Result<format::context::Input, Error> {
         "format_whitelist",
         "mov,matroska,avi,flv,mpegts,mpeg,ogg,asf,mxf,gif,apng,ivf,yuv4mpegpipe,mp3,wav,w64,flac,aac,ac3,eac3,aiff,caf,amr,au,wv",
     );
+    if crate::sound::is_longer_wav(path) {
+        options.set("ignore_length", "1");
+    }
     format::input_with_dictionary(&url(path)?, options)
 }
 
@@ -121,6 +124,15 @@ pub fn audio_plane(frame: &frame::Audio, plane: usize) -> &[u8] {
             *(*frame.as_ptr()).extended_data.add(plane),
             frame.samples() * channels * frame.format().bytes(),
         )
+    }
+}
+
+/// The speakers that a frame's channels are for, as WAV's mask. 0 where they are not named or in another order.
+pub fn channel_mask(frame: &frame::Audio) -> u64 {
+    // SAFETY: the frame is valid while it is borrowed, and in the native order the union holds the mask.
+    unsafe {
+        let layout = &(*frame.as_ptr()).ch_layout;
+        if layout.order == ffi::AVChannelOrder::AV_CHANNEL_ORDER_NATIVE { layout.u.mask } else { 0 }
     }
 }
 

@@ -9,6 +9,7 @@ mod encode;
 mod ffi;
 mod sound;
 mod still;
+mod whole;
 
 use std::path::{Path, PathBuf};
 
@@ -47,6 +48,13 @@ impl MediaFile {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         Ok(Self { path: path.to_owned(), digest: Digest::of_file(path)? })
     }
+}
+
+fn check_size((width, height): (u32, u32)) -> Result<(u32, u32), String> {
+    if (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        return Ok((width, height));
+    }
+    Err(format!("it is {width}×{height}, and the limit is {} megapixels", MAX_PIXELS / 1_000_000))
 }
 
 fn unreadable(path: &Path, cause: impl ToString) -> MediaError {

@@ -2,7 +2,7 @@
 
 use ffmpeg_next::{
     Error,
-    color::{Primaries, Range, Space},
+    color::{Range, Space},
     format::Pixel,
     frame,
     software::scaling,
@@ -84,8 +84,7 @@ impl Converter {
         let jpeg = matches!(frame.format(), Pixel::YUVJ420P | Pixel::YUVJ422P | Pixel::YUVJ444P);
         let full_range = jpeg || frame.color_range() == Range::JPEG;
         if self.tone.is_none() {
-            self.tone =
-                ToneMap::new(frame.color_transfer_characteristic(), frame.color_primaries() == Primaries::BT2020);
+            self.tone = ToneMap::new(frame.color_transfer_characteristic(), frame.color_primaries());
         }
         let subsampling = match frame.format() {
             Pixel::YUV420P | Pixel::YUVJ420P => Some([2, 2]),

@@ -9,7 +9,7 @@ use ffmpeg_next::{Error, Packet, codec, format::stream::Stream, media::Type};
 pub use frame::{ClipFrame, Planar};
 use image::metadata::Orientation;
 
-use crate::{MAX_PIXELS, MediaFile, Result, bitmap::is_sideways, ffi, unreadable};
+use crate::{MediaFile, Result, bitmap::is_sideways, check_size, ffi, unreadable};
 
 pub struct Clip {
     pub file: MediaFile,
@@ -22,6 +22,8 @@ pub struct Clip {
     pub has_sound: bool,
     /// Seconds, to the end of the last frame.
     pub duration: f64,
+    /// Seconds, to the end of the picture or the sound, whichever is later.
+    pub duration_with_sound: f64,
     stream: usize,
     orientation: Orientation,
     /// Seconds in one unit of the time stamps.
@@ -38,28 +40,45 @@ impl Clip {
     }
 
     fn index(file: MediaFile) -> Result<Self, String> {
-        let mut input = ffi::open_input(&file.path).map_err(|error| format!("it is not a whole clip ({error})"))?;
+        crate::whole::check(&file.path)?;
+        let mut input = ffi::open_input(&file.path).map_err(|error| match error {
+            Error::Other { errno: libc::EINVAL } => "it is a playlist, or in a format that twe does not read".into(),
+            _ => format!("it is not a whole clip ({error})"),
+        })?;
         let stream = input.streams().best(Type::Video).ok_or("it has no picture")?;
         let decoder = decoder::open(&stream).map_err(|error| format!("its codec cannot be decoded ({error})"))?;
-        let (mut width, mut height, mut pixel_aspect) = (decoder.width(), decoder.height(), ffi::pixel_aspect(&stream));
-        if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-            return Err(format!("its frames are {width}×{height}"));
-        }
+        let (mut width, mut height) = check_size((decoder.width(), decoder.height()))?;
+        let mut pixel_aspect = ffi::pixel_aspect(&stream);
         let orientation = orientation(&stream);
         if is_sideways(orientation) {
             (width, height, pixel_aspect) = (height, width, 1.0 / pixel_aspect);
         }
         let opaque = !ffi::has_alpha(decoder.format()) && !decoder::has_side_alpha(&stream);
-        let (index, tick, promised) = (stream.index(), f64::from(stream.time_base()), stream.duration());
-        let has_sound = input.streams().best(Type::Audio).is_some();
-        let has_index = input.format().name().starts_with("mov");
-
-        ffi::discard_others(&mut input, index);
+        let (index, tick) = (stream.index(), f64::from(stream.time_base()));
+        let sound = input.streams().best(Type::Audio);
+        let (has_sound, has_index) = (sound.is_some(), input.format().name().starts_with("mov"));
+        let seconds = |sound: &Stream<'_>, stamp: i64| stamp as f64 * f64::from(sound.time_base());
+        // An MP4 states where its sound ends. Other containers are read from end to end anyway.
+        let stated = sound
+            .as_ref()
+            .filter(|_| has_index)
+            .map(|it| seconds(it, it.start_time().max(0).saturating_add(it.duration())));
+        let mut sound_end = stated.map(|end| end.min(input.duration() as f64 / 1e6));
+        let sound = sound.filter(|_| !has_index).map(|it| (it.index(), seconds(&it, 1)));
+        let edited = Some(stream.duration()).filter(|_| has_index);
+        if has_index {
+            ffi::discard_others(&mut input, index);
+        }
         let (mut frames, mut keyframes) = (Vec::new(), Vec::new());
         loop {
             let mut packet = Packet::empty();
             match packet.read(&mut input) {
-                Ok(()) if packet.stream() != index => continue,
+                Ok(()) if packet.stream() != index => {
+                    if let (Some((_, tick)), Some(stamp)) = (sound.filter(|it| it.0 == packet.stream()), packet.pts()) {
+                        sound_end = Some(stamp.saturating_add(packet.duration()) as f64 * tick);
+                    }
+                    continue;
+                }
                 Ok(()) if packet.is_corrupt() && has_index => return Err("the file is cut short".into()),
                 Ok(()) => {}
                 Err(Error::Eof) => break,
@@ -76,10 +95,11 @@ impl Clip {
             return Err("it has no frames".into());
         };
         let mean = (last - first) as f64 / (frames.len() - 1).max(1) as f64;
-        let duration = (((last - first) as f64 + if held > 0 { held as f64 } else { mean }) * tick).max(0.001);
-        if has_index && duration < promised as f64 * tick * 0.9 - 0.5 {
-            return Err(format!("the file is cut short: it holds {duration:.1} s of {:.1}", promised as f64 * tick));
-        }
+        let ticks = (last - first) as f64 + if held > 0 { held as f64 } else { mean };
+        // An edit list may end the picture within its last frame.
+        let edited = edited.filter(|edited| *edited > last - first).map_or(ticks, |edited| edited as f64);
+        let duration = (ticks.min(edited) * tick).max(0.001);
+        let heard = sound_end.map_or(0.0, |end| end - first as f64 * tick);
         let stamps = frames.into_iter().map(|(stamp, _)| stamp).collect();
         Ok(Self {
             file,
@@ -89,6 +109,7 @@ impl Clip {
             opaque,
             has_sound,
             duration,
+            duration_with_sound: heard.max(duration),
             stream: index,
             orientation,
             tick,

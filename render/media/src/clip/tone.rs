@@ -1,6 +1,8 @@
 //! HDR and wide-gamut frames to sRGB.
 
-use ffmpeg_next::color::TransferCharacteristic as Transfer;
+use ffmpeg_next::color::{Primaries, TransferCharacteristic as Transfer};
+
+use crate::bitmap::{from_linear, to_linear};
 
 const STEPS: usize = 4096;
 /// BT.2408's diffuse white, in nits, which becomes 1.
@@ -8,28 +10,34 @@ const WHITE: f32 = 203.0;
 /// Light below this is left as it is.
 const KNEE: f32 = 0.6;
 /// Linear BT.2020 to linear BT.709, from BT.2087.
-const GAMUT: [[f32; 3]; 3] = [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
+const BT2020: [[f32; 3]; 3] = [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]];
+/// The same from Display P3, in which phones record.
+const P3: [[f32; 3]; 3] = [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0983]];
 
 pub struct ToneMap {
     to_linear: Vec<f32>,
     to_srgb: Vec<u8>,
-    wide: bool,
+    gamut: Option<[[f32; 3]; 3]>,
     hdr: bool,
 }
 
 impl ToneMap {
     /// `None` where the frames are sRGB already.
-    pub fn new(transfer: Transfer, wide: bool) -> Option<Self> {
+    pub fn new(transfer: Transfer, primaries: Primaries) -> Option<Self> {
+        let gamut = match primaries {
+            Primaries::BT2020 => Some(BT2020),
+            Primaries::SMPTE432 => Some(P3),
+            _ => None,
+        };
         let (curve, hdr): (fn(f32) -> f32, _) = match transfer {
             Transfer::SMPTE2084 => (pq, true),
             Transfer::ARIB_STD_B67 => (hlg, true),
-            _ if wide => (|v| if v <= 0.04045 { v / 12.92 } else { ((v + 0.055) / 1.055).powf(2.4) }, false),
+            _ if gamut.is_some() => (to_linear, false),
             _ => return None,
         };
         let steps = || (0..STEPS).map(|step| step as f32 / (STEPS - 1) as f32);
-        let encode = |v: f32| if v <= 0.003_130_8 { v * 12.92 } else { 1.055 * v.powf(1.0 / 2.4) - 0.055 };
-        let to_srgb = steps().map(|v| (encode(v) * 255.0).round() as u8).collect();
-        Some(Self { to_linear: steps().map(curve).collect(), to_srgb, wide, hdr })
+        let to_srgb = steps().map(|v| (from_linear(v) * 255.0).round() as u8).collect();
+        Some(Self { to_linear: steps().map(curve).collect(), to_srgb, gamut, hdr })
     }
 
     /// From 16-bit RGB to 8-bit RGBA.
@@ -37,8 +45,8 @@ impl ToneMap {
         for (from, to) in source.as_chunks::<6>().0.iter().zip(target.as_chunks_mut::<4>().0) {
             let mut light =
                 [0, 2, 4].map(|at| self.to_linear[usize::from(u16::from_le_bytes([from[at], from[at + 1]]) >> 4)]);
-            if self.wide {
-                light = GAMUT.map(|row| row[0] * light[0] + row[1] * light[1] + row[2] * light[2]);
+            if let Some(gamut) = &self.gamut {
+                light = gamut.map(|row| row[0] * light[0] + row[1] * light[1] + row[2] * light[2]);
             }
             // Above the knee, x/(1+x) folds any brightness into what is left. One gain for all three keeps the hue.
             let peak = light[0].max(light[1]).max(light[2]);

@@ -23,9 +23,7 @@ fn drain(encoder: &mut encoder::Encoder, sink: &mut impl std::io::Write) -> Resu
     loop {
         let mut packet = Packet::empty();
         match encoder.receive_packet(&mut packet) {
-            Ok(()) => {
-                stream::write_packet(sink, &packet).map_err(|error| format!("its output cannot be stored: {error}"))?
-            }
+            Ok(()) => stream::write_packet(sink, &packet).map_err(|error| error.to_string())?,
             Err(Error::Eof | Error::Other { errno: libc::EAGAIN }) => return Ok(()),
             Err(error) => return Err(error.to_string()),
         }

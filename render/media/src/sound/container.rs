@@ -17,13 +17,20 @@ pub struct ContainerDecoder {
     decoder: decoder::Audio,
     stream: usize,
     tick: f64,
-    /// Where an MP4's edit list ends the sound, before AAC's padding.
+    /// Where an MP4's edit list or tag ends the sound, before AAC's padding.
     end: Option<f64>,
+}
+
+/// The samples without priming and padding, which Apple's encoders put in a tag instead of an edit list.
+fn gapless_length(input: &Input) -> Option<u64> {
+    let samples = u64::from_str_radix(input.metadata().get("iTunSMPB")?.split_whitespace().nth(3)?, 16);
+    samples.ok().filter(|samples| *samples > 0)
 }
 
 impl ContainerDecoder {
     /// Starts somewhere before `seek`, a time in the container.
     pub fn open(path: &Path, seek: Option<f64>) -> Result<Self, String> {
+        crate::whole::check(path)?;
         let mut input = ffi::open_input(path).map_err(|error| format!("it is not a sound file ({error})"))?;
         let stream = input.streams().best(Type::Audio).ok_or("it has no sound")?;
         let context = codec::Context::from_parameters(stream.parameters());
@@ -33,9 +40,13 @@ impl ContainerDecoder {
             decoder.audio()
         });
         let decoder = decoder.map_err(|error| format!("its sound cannot be decoded ({error})"))?;
+        let gapless = gapless_length(&input).map(|samples| samples as f64 / f64::from(decoder.rate()));
         let (index, tick) = (stream.index(), f64::from(stream.time_base()));
         let is_exact = input.format().name().starts_with("mov") && stream.duration() > 0 && stream.frames() > 0;
-        let end = is_exact.then(|| (stream.start_time().max(0) + stream.duration()) as f64 * tick);
+        let length = stream.duration() as f64 * tick;
+        // A tag that was copied from another file does not fit this one's length.
+        let length = gapless.filter(|gapless| (0.0..0.75).contains(&(length - gapless))).unwrap_or(length);
+        let end = is_exact.then(|| stream.start_time().max(0) as f64 * tick + length);
         ffi::discard_others(&mut input, index);
         // A second early, so that the codec has warmed up. If it fails, decoding from the start is as right.
         if let Some(seek) = seek.filter(|seek| *seek > 5.0) {
@@ -65,7 +76,8 @@ impl Decoder for ContainerDecoder {
             }
         }
         chunk.time = frame.timestamp().map(|stamp| stamp as f64 * self.tick);
-        (chunk.channels, chunk.rate) = (usize::from(frame.channels()), frame.rate());
+        (chunk.channels, chunk.mask, chunk.rate) =
+            (usize::from(frame.channels()), ffi::channel_mask(&frame), frame.rate());
         let left = self.end.zip(chunk.time).map(|(end, time)| ((end - time) * f64::from(chunk.rate)).round() as usize);
         interleave(&frame, frame.samples().min(left.unwrap_or(usize::MAX)), chunk)?;
         Ok(true)

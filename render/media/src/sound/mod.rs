@@ -1,6 +1,7 @@
 //! Any sound, streamed as 48 kHz stereo.
 
 mod container;
+mod downmix;
 mod file;
 mod resampler;
 
@@ -9,6 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(crate) use file::is_longer_wav;
 use resampler::Resampler;
 pub use resampler::resample;
 
@@ -26,6 +28,8 @@ struct Chunk {
     /// Interleaved, in WAV's channel order.
     samples: Vec<f32>,
     channels: usize,
+    /// Their speakers, or 0.
+    mask: u64,
     rate: u32,
     /// The container's time of its first sample, where the container has times.
     time: Option<f64>,
@@ -102,7 +106,7 @@ impl SoundReader {
 
     fn decode(&mut self) -> Result<(), String> {
         self.ended = !self.decoder.next(&mut self.chunk)?;
-        let Chunk { samples, channels, rate, time } = &self.chunk;
+        let Chunk { samples, channels, mask, rate, time } = &self.chunk;
         if let Some(mut resampler) = self.resampler.take_if(|resampler| self.ended || resampler.from != *rate) {
             resampler.finish(&mut self.ready);
         }
@@ -117,8 +121,9 @@ impl SoundReader {
         }
         let ahead = ((self.decoded - self.wanted).min(3600.0) * f64::from(*rate)).round();
         let silence = std::iter::repeat_n([0.0; 2], ahead.max(0.0) as usize);
-        let stereo: Vec<_> =
-            silence.chain(samples.chunks_exact(*channels).skip((-ahead).max(0.0) as usize).map(downmix)).collect();
+        let (weights, heard) =
+            (downmix::weights(*channels, *mask), samples.chunks_exact(*channels).skip((-ahead).max(0.0) as usize));
+        let stereo: Vec<_> = silence.chain(heard.map(|sample| downmix::mix(sample, &weights))).collect();
         self.decoded += (samples.len() / channels) as f64 / f64::from(*rate);
         self.wanted = self.wanted.max(self.decoded);
         match &mut self.resampler {
@@ -128,19 +133,4 @@ impl SoundReader {
         }
         Ok(())
     }
-}
-
-/// Mono plays in both channels at full level. Surround folds down as in BS.775, without the LFE.
-fn downmix(channels: &[f32]) -> Sample {
-    const HALF_POWER: f32 = std::f32::consts::FRAC_1_SQRT_2;
-    let (left, right, centre, surrounds) = match *channels {
-        [mono] => (mono, mono, 0.0, &[][..]),
-        [left, right] | [left, right, _, _] => (left, right, 0.0, &channels[2..]),
-        [left, right, centre] | [left, right, centre, _, _] => (left, right, centre, &channels[3..]),
-        [left, right, centre, _, ..] => (left, right, centre, &channels[4..]),
-        [] => return [0.0; 2],
-    };
-    let side = |first: usize| surrounds.iter().skip(first).step_by(2).sum::<f32>();
-    [left + HALF_POWER * (centre + side(0)), right + HALF_POWER * (centre + side(1))]
-        .map(|sample| if sample.is_finite() { sample } else { 0.0 })
 }
