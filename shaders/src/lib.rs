@@ -1,8 +1,11 @@
 //! The WGSL passes, embedded, with the Rust side of their uniforms.
 
+mod meter;
+
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+pub use meter::{MAX_TURNS, is_metered, metered};
 
 const COMMON: &str = include_str!("../common.wgsl");
 

@@ -196,11 +196,13 @@ pub struct Shader {
 pub struct Program {
     pub wgsl: Arc<str>,
     pub digest: Digest,
+    /// The file of a user's own shader.
+    pub name: Option<Arc<str>>,
 }
 
 impl Program {
     pub fn new(wgsl: String) -> Self {
-        Self { digest: Digest::of(&wgsl), wgsl: wgsl.into() }
+        Self { digest: Digest::of(&wgsl), wgsl: wgsl.into(), name: None }
     }
 }
 

@@ -25,6 +25,10 @@ pub enum PaintError {
     NoGpu,
     #[error("the GPU failed: {0}")]
     Gpu(String),
+    #[error("the loops of the shader {0} take over {most} turns for one pixel", most = twe_shaders::MAX_TURNS)]
+    Overrun(String),
+    #[error("the layers of one frame cover over {0} megapixels together")]
+    Crowded(u64),
 }
 
 /// Raise it when the same display list would be painted differently. It is part of every segment's key.
@@ -36,7 +40,7 @@ pub type Sink<'a, E> = &'a mut dyn FnMut(Option<Pixels<'_>>) -> Result<(), E>;
 /// Names the topmost thing that hides all of the canvas: a frame's background, as far as its pixels go.
 pub fn ground(list: &DisplayList) -> Option<twe_store::Digest> {
     let canvas = region::Region::sized(list.width, list.height);
-    plan::plan(list).iter().rfind(|item| item.hides(canvas)).map(|item| twe_store::Digest::of(item.identity()))
+    plan::plan(list).ok()?.iter().rfind(|item| item.hides(canvas)).map(|item| twe_store::Digest::of(item.identity()))
 }
 
 /// Which painter runs.

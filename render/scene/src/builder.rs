@@ -2,13 +2,14 @@
 
 use std::{
     any::Any,
+    collections::HashMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use kurbo::Size;
 use twe_media::{Clip, MediaFile};
-use twe_script::{Code, Diagnostic, Place};
+use twe_script::{Code, Diagnostic, Place, limits};
 use twe_sound::Part;
 use twe_text::{Family, TextError};
 
@@ -21,6 +22,8 @@ pub struct Builder<'a> {
     pub found: Vec<Diagnostic>,
     /// Each `src` as it is written, and the file that it is.
     pub files: Vec<(String, PathBuf)>,
+    /// Why each other `src` could not be had, so that a server that stalls is waited for once.
+    pub missing: HashMap<String, String>,
     pub layers: Vec<LayerInfo>,
     /// The sound of the clips built since it was last taken, on their own clock.
     pub sounds: Vec<Part>,
@@ -35,7 +38,10 @@ impl Builder<'_> {
     pub fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
         let same =
             |other: &Diagnostic| other.message == diagnostic.message && other.place.span == diagnostic.place.span;
-        if !self.found.iter().any(same) {
+        // Past the errors that are shown, searching all of them again for each would only take time.
+        let is_full =
+            diagnostic.is_error() && self.found.iter().filter(|it| it.is_error()).nth(limits::ERRORS).is_some();
+        if !is_full && !self.found.iter().any(same) {
             self.found.push(diagnostic);
         }
         None
@@ -55,7 +61,15 @@ impl Builder<'_> {
         if let Some((_, path)) = self.files.iter().find(|(known, _)| known == src) {
             return Ok(path.clone());
         }
-        let path = self.request.locate.locate(src, self.request.monitor)?;
+        if let Some(cause) = self.missing.get(src) {
+            return Err(cause.clone());
+        }
+        let located = self.request.locate.locate(src, self.request.monitor);
+        let path = located.inspect_err(|cause| drop(self.missing.insert(src.into(), cause.clone())))?;
+        // A pipe would be waited for, and a device read, without end.
+        if path.metadata().is_ok_and(|meta| !meta.is_file() && !meta.is_dir()) {
+            return Err(format!("{src} is not a file"));
+        }
         self.files.push((src.into(), path.clone()));
         Ok(path)
     }

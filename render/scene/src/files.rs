@@ -9,7 +9,8 @@ use std::{
     time::SystemTime,
 };
 
-use twe_store::{Download, Monitor, is_public, locked};
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
+use twe_store::{Cache, Download, Monitor, Scratch, is_public, locked};
 
 const MAX_DOWNLOAD_BYTES: u64 = 2 << 30;
 /// Opened files that no script is using are dropped once there are this many.
@@ -27,7 +28,16 @@ pub struct Folder {
 }
 
 /// Each URL is fetched once in a process, and afresh in the next, since what is behind it may change.
-static DOWNLOADS: Mutex<Vec<((String, bool), tempfile::TempPath)>> = Mutex::new(Vec::new());
+static DOWNLOADS: Mutex<Vec<((String, bool), Fetched)>> = Mutex::new(Vec::new());
+
+type Fetched = (tempfile::TempPath, Arc<Scratch>);
+
+/// A path as written, and as other systems write the same one: Windows with backslashes, macOS with accents apart.
+fn spellings(src: &str) -> [String; 3] {
+    let slashed = src.replace('\\', "/");
+    let composed = ComposingNormalizerBorrowed::new_nfc().normalize(&slashed);
+    [src.into(), composed.into(), DecomposingNormalizerBorrowed::new_nfd().normalize(&slashed).into()]
+}
 
 impl Folder {
     pub fn beside(script: &Path) -> Self {
@@ -61,10 +71,11 @@ impl Folder {
     fn download(&self, url: &str, monitor: &dyn Monitor) -> std::io::Result<PathBuf> {
         let mut downloads = locked(&DOWNLOADS);
         let key = (url.to_owned(), self.is_confined);
-        if let Some((_, path)) = downloads.iter().find(|(known, _)| *known == key) {
+        if let Some((_, (path, _))) = downloads.iter().find(|(known, _)| *known == key) {
             return Ok(path.to_path_buf());
         }
-        let mut file = tempfile::NamedTempFile::with_prefix("twe-download-")?;
+        let scratch = Cache::new(&twe_store::home(), false).scratch().map_err(std::io::Error::other)?;
+        let mut file = tempfile::NamedTempFile::new_in(scratch.path())?;
         let name = url.split(['?', '#']).next().and_then(|url| url.rsplit('/').next()).unwrap_or(url);
         let download = Download { url, name, max_bytes: MAX_DOWNLOAD_BYTES };
         if self.is_confined {
@@ -74,7 +85,7 @@ impl Folder {
         }?;
         file.flush()?;
         let path = file.path().to_owned();
-        downloads.push((key, file.into_temp_path()));
+        downloads.push((key, (file.into_temp_path(), scratch)));
         Ok(path)
     }
 }
@@ -84,12 +95,13 @@ impl Locate for Folder {
         if src.starts_with("http://") || src.starts_with("https://") {
             return self.download(src, monitor).map_err(|cause| format!("cannot download {src}: {cause}"));
         }
+        let spellings = spellings(src);
         if self.is_confined {
-            return self.inside(src);
+            return spellings.iter().find_map(|src| self.inside(src).ok()).map_or_else(|| self.inside(src), Ok);
         }
         let path = self.base.join(src);
-        if !src.is_empty() && path.exists() {
-            return Ok(path);
+        if let Some(found) = spellings.iter().map(|src| self.base.join(src)).find(|it| !src.is_empty() && it.exists()) {
+            return Ok(found);
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let names: Vec<_> =

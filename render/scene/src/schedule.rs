@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use twe_media::SoundReader;
+use twe_media::{Clip, SoundReader};
 use twe_script::{Beat, Code, Kind, Layer, Place, Script, SoundChoice, Time, Trim};
 use twe_speech::{Line, Utterance};
 
@@ -193,6 +193,9 @@ pub fn natural_length(scene: &twe_script::Scene, beats: &Beats, builder: &mut Bu
     }
 }
 
+/// Encoders pad sound to whole packets, and this much of it is no reason to hold a clip's last frame.
+const SOUND_PADDING: f64 = 0.05;
+
 /// What a scene's layers ask of its length.
 #[derive(Default)]
 struct Needs {
@@ -216,13 +219,15 @@ impl Needs {
                 list.items.iter().filter_map(|it| time(&it.start)).reduce(f64::max),
             ),
             Kind::Chart(chart) => (
-                25.0 + 7.0 * chart.data.len().min(8) as f64,
-                chart.data.iter().filter_map(|it| time(&it.start)).reduce(f64::max),
+                25.0 + 7.0 * chart.data.0.len().min(8) as f64,
+                chart.data.0.iter().filter_map(|it| time(&it.start)).reduce(f64::max),
             ),
             Kind::Video(video) if !video.r#loop => {
                 let clip = builder.clip(&video.image.src, &video.at.key("src"));
-                let length = clip
-                    .map_or(0.0, |clip| video.trim.end.unwrap_or(f64::MAX).min(clip.duration) - video.trim.start)
+                let plays_on = |clip: &Clip| !video.muted && clip.duration_with_sound > clip.duration + SOUND_PADDING;
+                let whole = clip.map(|clip| if plays_on(&clip) { clip.duration_with_sound } else { clip.duration });
+                let length = whole
+                    .map_or(0.0, |whole| video.trim.end.unwrap_or(f64::MAX).min(whole) - video.trim.start)
                     / video.speed.max(0.05);
                 self.clips = self.clips.max((start + length).min(end.unwrap_or(f64::MAX)));
                 (0.0, None)

@@ -5,14 +5,11 @@ use std::{ops::Range, sync::Arc};
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Code, Diagnostic, Keyword, Piece, Place, Source, Vars, pieces, same_name,
+    Code, Diagnostic, Keyword, Piece, Place, Source, Vars, limits, pieces, same_name,
     schema::{Definitions, camel_case},
     tree::{Entry, Node, Value},
     values::escape_markup,
 };
-
-/// Deeper than any real script, and shallow enough for every recursive stage's stack.
-const MAX_DEPTH: usize = 64;
 
 /// What a key makes of a variable whose text is a JSON list.
 #[derive(PartialEq)]
@@ -67,15 +64,29 @@ pub struct Reader {
     path: String,
     depth: usize,
     found: Vec<Diagnostic>,
+    /// The objects opened so far, and the bytes that variables have added.
+    objects: usize,
+    filled: usize,
 }
 
 impl Reader {
     pub fn new(source: Arc<Source>, vars: Vars) -> Self {
-        Self { source, vars, path: String::new(), depth: 0, found: Vec::new() }
+        Self { source, vars, path: String::new(), depth: 0, found: Vec::new(), objects: 0, filled: 0 }
     }
 
-    pub fn finish(self) -> Vec<Diagnostic> {
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        limits::keep_first_errors(&mut self.found);
         self.found
+    }
+
+    /// How many have been reported so far.
+    pub fn errors(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Whether the rest is left unread, because a limit has been passed and that is reported.
+    fn has_given_up(&self) -> bool {
+        self.objects > limits::OBJECTS || self.filled > limits::SCRIPT_BYTES || self.found.len() > limits::ERRORS
     }
 
     pub fn place(&self, span: &Range<usize>) -> Place {
@@ -98,6 +109,7 @@ impl Reader {
     /// Reads a value, filling in its variables first.
     pub fn read<T: Decode>(&mut self, node: &Node) -> Option<T> {
         match &node.value {
+            _ if self.has_given_up() => None,
             Value::Written(text) if T::TAKES != Takes::Nothing && text.contains("{{") => {
                 let filled = self.fill(text, node, &T::TAKES)?;
                 T::decode(&filled, self)
@@ -135,6 +147,14 @@ impl Reader {
     }
 
     fn variable(&mut self, name: &str, node: &Node) -> Option<Json> {
+        if self.has_given_up() {
+            return None;
+        }
+        self.filled += self.vars.get(name).map_or(0, |value| Vars::text(value).len());
+        if self.filled > limits::SCRIPT_BYTES {
+            let message = format!("variables add at most {} MB of text", limits::SCRIPT_BYTES >> 20);
+            return self.report(self.place(&node.span).error(Code::TooLarge, message));
+        }
         self.vars.get(name).cloned().or_else(|| {
             let error = self.place(&node.span).error(Code::UnknownVariable, format!("`{{{{{name}}}}}` has no value"));
             let hint = match crate::nearest(name, self.vars.names()) {
@@ -190,8 +210,13 @@ pub struct Object<'a> {
 impl<'a> Object<'a> {
     pub fn open(node: &'a Node, reader: &mut Reader) -> Option<Self> {
         let Value::Object(entries) = &node.value else { return reader.expected(node, "an object") };
-        if reader.depth > MAX_DEPTH {
-            return reader.bad_value(node, format!("layers are nested more than {} deep", MAX_DEPTH / 2 - 2));
+        if reader.depth > limits::DEPTH {
+            return reader.bad_value(node, format!("layers are nested more than {} deep", limits::DEPTH / 2 - 2));
+        }
+        reader.objects += 1;
+        if reader.objects > limits::OBJECTS {
+            let message = format!("a script holds at most {} scenes, layers and other objects", limits::OBJECTS);
+            return reader.report(reader.place(&node.span).error(Code::TooLarge, message));
         }
         let keys = entries.iter().map(|entry| (entry.key.clone(), entry.value.span.clone())).collect();
         Some(Self { place: Place { keys, ..reader.place(&node.span) }, unread: entries.iter().collect(), short: false })
@@ -214,13 +239,13 @@ impl<'a> Object<'a> {
 
     /// Reports the keys that are left. `keys` lists the right ones.
     pub fn close(self, complete: bool, keys: impl FnOnce(&mut Vec<Key>), reader: &mut Reader) {
-        if self.unread.is_empty() && complete {
+        if self.unread.is_empty() && complete || reader.has_given_up() {
             return;
         }
         let mut known = Vec::new();
         keys(&mut known);
         let names: Vec<_> = known.iter().map(|key| camel_case(key.field)).collect();
-        for entry in self.unread.iter().filter(|entry| entry.key != "$schema") {
+        for entry in self.unread.iter().filter(|entry| entry.key != "$schema").take(limits::ERRORS + 1) {
             let place = reader.within(&entry.key, |reader| reader.place(&entry.key_span));
             reader.found.push(if names.iter().any(|name| same_name(name, &entry.key)) {
                 place.error(Code::UnknownKey, format!("`{}` is given twice", entry.key)).hint("keep one of them")

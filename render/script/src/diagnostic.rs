@@ -91,6 +91,10 @@ keywords! {
         Voice = "voice",
         /// Error: WGSL that does not compile.
         Shader = "shader",
+        /// Error: the script is past one of its limits as a whole.
+        TooLarge = "too-large",
+        /// An SVG's font is missing, or a Lottie file uses what twe does not draw.
+        Unfaithful = "unfaithful",
         /// Speech runs past its scene (an error) or past the video (a warning).
         SpeechCutOff = "speech-cut-off",
         /// Text lies partly outside the canvas.
@@ -203,7 +207,8 @@ impl Diagnostic {
 
 /// The name most like `wrong`, if any is like it at all.
 pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let wrong: String = folded(wrong).collect();
+    // Comparing takes the product of two lengths, and no name is this long.
+    let wrong: String = folded(wrong).take(256).collect();
     let likeness = |name: &str| {
         let name: String = folded(name).collect();
         let shorter = name.len().min(wrong.len());

@@ -8,6 +8,7 @@ mod macros;
 
 mod decode;
 mod diagnostic;
+pub mod limits;
 mod markdown;
 mod model;
 mod schema;
@@ -37,6 +38,11 @@ pub struct Document {
 impl Document {
     /// Parses Markdown if the source's name says so, and JSON otherwise.
     pub fn parse(source: Source) -> Result<Self, Box<Diagnostic>> {
+        if source.text.len() > limits::SCRIPT_BYTES {
+            let message = format!("a script holds at most {} MB of text", limits::SCRIPT_BYTES >> 20);
+            let unshown = Arc::new(Source { text: String::new(), ..source });
+            return Err(Box::new(Place::new(unshown, "", 0..0).error(Code::TooLarge, message)));
+        }
         let source = Arc::new(source);
         let name = source.name.to_lowercase();
         let is_markdown = name.ends_with(".md") || name.ends_with(".markdown");

@@ -34,15 +34,11 @@ pub fn read_cues(source: Source) -> Result<Vec<Cue>, Vec<Diagnostic>> {
     let mut lines = Vec::new();
     let mut offset = 0;
     for line in source.text.split_inclusive('\n') {
-        lines.push((offset..offset + line.trim_end().len(), line.trim()));
+        // Files that were joined have a byte order mark in the middle.
+        lines.push((offset..offset + line.trim_end().len(), line.trim().trim_start_matches('\u{feff}')));
         offset += line.len();
     }
-    // A cue's text may hold an arrow too, but does not start with a time.
-    let is_timing = |line: &str| {
-        line.split_once("-->")
-            .is_some_and(|(start, _)| start.contains(':') && start.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let timings: Vec<_> = (0..lines.len()).filter(|&index| is_timing(lines[index].1)).collect();
+    let timings: Vec<_> = (0..lines.len()).filter(|&index| times(lines[index].1).is_some()).collect();
     let is_vtt = source.text.trim_start().starts_with("WEBVTT");
     let (mut cues, mut errors) = (Vec::new(), Vec::new());
     for (position, &index) in timings.iter().enumerate() {
@@ -54,9 +50,9 @@ pub fn read_cues(source: Source) -> Result<Vec<Cue>, Vec<Diagnostic>> {
         body.pop_if(numbered);
         // In WebVTT a blank line ends the cue, and ids and notes follow. In SRT it is a slip inside the text.
         let body: Vec<_> = body.into_iter().take_while(|line| !is_vtt || !line.is_empty()).collect();
-        let (start, end) = timing.split_once("-->").unwrap_or_default();
+        let (start, end) = times(timing).unwrap_or_default();
         let fail = |message| Place::new(source.clone(), "", span.clone()).error(Code::BadFile, message);
-        match (timestamp(start), timestamp(end.split_whitespace().next().unwrap_or_default())) {
+        match (timestamp(start), timestamp(end)) {
             (Some(start), Some(end)) if end >= start => cues.push(cue(start, end, &body.join("\n"))),
             (Some(_), Some(_)) => errors.push(fail("this cue ends before it starts")),
             _ => errors.push(fail("cannot read this cue's times").hint("write them as 00:01:02,500 --> 00:01:04,000")),
@@ -67,14 +63,29 @@ pub fn read_cues(source: Source) -> Result<Vec<Cue>, Vec<Diagnostic>> {
     }
     cues.retain(|cue| !cue.words.is_empty());
     cues.sort_by(|a, b| a.start.total_cmp(&b.start));
+    crate::limits::keep_first_errors(&mut errors);
     if errors.is_empty() { Ok(cues) } else { Err(errors) }
+}
+
+/// The start and the end as a cue's timing line writes them. A cue's text may hold an arrow too.
+fn times(line: &str) -> Option<(&str, &str)> {
+    let (before, after) = line.split_once(['>', '→'])?;
+    let start = before.trim_end_matches([' ', '\t', '-', '–', '—']);
+    let end = after.split_whitespace().next().unwrap_or_default();
+    let starts_with_time = start.contains(':') && start.starts_with(|c: char| c.is_ascii_digit());
+    // Word processors and translators change the arrow. "9:00 -> 9:30" is text, so then both times must be whole.
+    let is_whole = |time: &str| time.contains(['.', ',']) && timestamp(time).is_some();
+    (starts_with_time && before.ends_with("--") || is_whole(start) && is_whole(end)).then_some((start, end))
 }
 
 /// `[hh:]mm:ss[.fff]`, with a comma or a point.
 fn timestamp(text: &str) -> Option<f64> {
     let text = text.trim().replace(',', ".");
     let well_formed = (1..=2).contains(&text.matches(':').count()) && text.starts_with(|c: char| c.is_ascii_digit());
-    text.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?)).filter(|_| well_formed)
+    let part =
+        |part: &str| part.parse::<f64>().ok().filter(|_| part.bytes().all(|it| it.is_ascii_digit() || it == b'.'));
+    let seconds = text.split(':').try_fold(0.0, |sum, next| Some(sum * 60.0 + part(next.trim())?));
+    seconds.filter(|seconds| well_formed && *seconds < 1e9)
 }
 
 /// Splits a cue's text into words, dropping tags and keeping their times and speaker.
@@ -110,10 +121,15 @@ fn cue(start: f64, end: f64, mut body: &str) -> Cue {
 
 /// The inside of the `<tag>` or `{\tag}` that `text` starts with, and what follows it.
 fn tag(text: &str) -> Option<(&str, &str)> {
-    if let Some(rest) = text.strip_prefix("{\\") {
-        return rest.split_once('}');
+    // It ends before the next one starts, which also keeps the search short.
+    let until = |start: usize, marks: [char; 2]| {
+        let (inside, rest) = text[start..].split_at(text[start..].find(marks)?);
+        Some((inside, rest.strip_prefix(marks[1])?))
+    };
+    if text.starts_with("{\\") {
+        return until(2, ['{', '}']);
     }
-    let (tag, rest) = text.strip_prefix('<')?.split_once('>')?;
+    let (tag, rest) = text.starts_with('<').then(|| until(1, ['<', '>']))??;
     let named = tag.trim_start_matches('/').starts_with(|c: char| c.is_ascii_alphabetic());
     (named || timestamp(tag).is_some()).then_some((tag, rest))
 }
@@ -175,6 +191,21 @@ mod tests {
         assert_eq!((cues[0].text(), cues[0].speaker.as_deref()), ("R&D wins".into(), Some("Ada")));
         assert_eq!(cues[0].words[1].start, Some(2.0));
         assert_eq!(read(&write_cues(&cues, SubtitleFormat::WebVtt)), cues);
+    }
+
+    #[test]
+    fn a_changed_arrow_or_a_joined_file_loses_no_cue() {
+        let cues = |arrow: &str, mark: &str| {
+            read(&format!("1\n0:01,0 --> 0:02,0\n9:00 -> 9:30\n\n{mark}2\n00:00:03,000 {arrow} 00:00:04,000\nb\n"))
+        };
+        let clean = cues("-->", "");
+        assert_eq!(clean.iter().map(Cue::text).collect::<Vec<_>>(), ["9:00 -> 9:30", "b"]);
+        ["->", "—>", "- ->", "→"].iter().for_each(|arrow| assert_eq!(cues(arrow, "\u{feff}"), clean, "{arrow}"));
+    }
+
+    #[test]
+    fn only_digits_make_a_time() {
+        ["0:inf", "0:1e999", "1:-5", "0:nan"].iter().for_each(|text| assert_eq!(timestamp(text), None, "{text}"));
     }
 
     #[test]

@@ -62,13 +62,17 @@ impl<'a> Piece<'a> {
 /// Splits a string at its variables. Braces around anything but a name, as in code, are text.
 pub fn pieces(mut text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
-    let is_name = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
+    fn variable(text: &str) -> Option<(&str, &str)> {
+        let text = text.trim_start();
+        let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c))?);
+        Some((name.trim_end(), rest.trim_start().strip_prefix("}}")?)).filter(|_| !name.is_empty())
+    }
     while let Some((before, after)) = text.split_once("{{") {
         if let Some(before) = before.strip_suffix('\\') {
             pieces.extend([Piece::Text(before), Piece::Text("{{")]);
             text = after;
-        } else if let Some((name, rest)) = after.split_once("}}").filter(|(name, _)| is_name(&name.trim())) {
-            pieces.extend([Piece::Text(before), Piece::Variable(name.trim())]);
+        } else if let Some((name, rest)) = variable(after) {
+            pieces.extend([Piece::Text(before), Piece::Variable(name)]);
             text = rest;
         } else {
             pieces.push(Piece::Text(&text[..=before.len()]));

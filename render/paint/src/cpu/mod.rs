@@ -37,7 +37,7 @@ impl CpuPainter {
     ) -> Result<(), E> {
         let mut last: Option<(Frame, Vec<Item>)> = None;
         for list in lists {
-            let (canvas, items) = (Region::sized(list.width, list.height), plan(&list));
+            let (canvas, items) = (Region::sized(list.width, list.height), plan(&list)?);
             let (mut frame, damage) = match last.take() {
                 Some((frame, before)) => (frame, damage::between(&before, &items, canvas)),
                 None => (Frame::new(list.width, list.height, layout), vec![canvas]),

@@ -17,6 +17,8 @@ pub struct Gpu {
     pub(super) queue: wgpu::Queue,
     /// Uniforms, three textures, a sampler and an effect's parameters: one layout serves every render pass.
     pub(super) bindings: wgpu::BindGroupLayout,
+    /// The second group of a shader with loops: its [`super::meter::Meter`].
+    pub(super) meter_bindings: wgpu::BindGroupLayout,
     pub(super) sampler: wgpu::Sampler,
     info: wgpu::AdapterInfo,
     pipelines: Mutex<HashMap<Digest, wgpu::RenderPipeline>>,
@@ -69,6 +71,9 @@ impl Gpu {
         let entries: Vec<_> = (0..).zip(types).map(entry).collect();
         let bindings =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let ty = BufferBindingType::Storage { read_only: false };
+        let entries = &[entry((0, BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }))];
+        let meter_bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
         let linear = wgpu::FilterMode::Linear;
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: linear,
@@ -76,7 +81,17 @@ impl Gpu {
             ..Default::default()
         });
         let (pipelines, to_yuv) = Default::default();
-        Ok(Self { device, queue, bindings, sampler, info: adapter.get_info(), pipelines, to_yuv, failure })
+        Ok(Self {
+            device,
+            queue,
+            bindings,
+            meter_bindings,
+            sampler,
+            info: adapter.get_info(),
+            pipelines,
+            to_yuv,
+            failure,
+        })
     }
 
     pub fn name(&self) -> String {
@@ -101,8 +116,9 @@ impl Gpu {
     /// The pipeline known as `key`, compiled on first use.
     pub(super) fn pipeline(&self, key: Digest, blended: bool, wgsl: impl FnOnce() -> String) -> wgpu::RenderPipeline {
         let compile = || {
-            let module = self.module(&wgsl());
-            let bind_group_layouts = &[Some(&self.bindings)];
+            let wgsl = wgsl();
+            let (module, groups) = (self.module(&wgsl), [Some(&self.bindings), Some(&self.meter_bindings)]);
+            let bind_group_layouts = &groups[..=usize::from(twe_shaders::is_metered(&wgsl))];
             let layout = self
                 .device
                 .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
@@ -144,5 +160,27 @@ impl Gpu {
                 cache: None,
             })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use twe_display::{Art, DisplayList};
+
+    use super::*;
+    use crate::Backend;
+
+    #[test]
+    fn a_lost_device_is_an_error_for_the_painters_that_are_open_and_for_new_ones() {
+        let gpu = Arc::new(pollster::block_on(Gpu::open()).unwrap());
+        let square = |side: f64| Art::filled(&kurbo::Rect::new(0.0, 0.0, side, side), peniko::Color::WHITE).into();
+        let list = |side| DisplayList { width: 16, height: 16, root: square(side) };
+        let mut painter = Backend::Gpu(gpu.clone()).painter();
+        assert_eq!(painter.still(list(8.0)).unwrap().pixel(1, 1), [255; 4]);
+        gpu.device.destroy();
+        for mut painter in [painter, Backend::Gpu(gpu).painter()] {
+            let error = painter.still(list(9.0)).err().unwrap().to_string();
+            assert!(error.starts_with("the GPU failed: the device was lost"), "{error}");
+        }
     }
 }

@@ -2,6 +2,7 @@
 //! GPU paints later frames while the encoder takes earlier ones.
 
 mod device;
+mod meter;
 mod readback;
 mod recorder;
 mod sprites;
@@ -44,7 +45,7 @@ impl GpuPainter {
         let mut flying: VecDeque<Option<Readback>> = VecDeque::new();
         let mut last = None;
         for list in lists {
-            let items = plan(&list);
+            let items = plan(&list)?;
             let frame = Sprite::stack(&items, Region::sized(list.width, list.height));
             let changed = last.replace(frame.key) != Some(frame.key);
             flying.push_back(if changed { Some(self.submit(&frame, layout)?) } else { None });
@@ -75,6 +76,7 @@ impl GpuPainter {
     }
 
     fn submit(&mut self, frame: &Sprite, layout: Layout) -> Result<Readback, PaintError> {
+        self.sprites.recorder.gpu.check()?;
         let texture = self.sprites.get(frame)?;
         let recorder = &mut self.sprites.recorder;
         self.idle.retain(|readback| readback.fits(frame.width, frame.height, layout));
@@ -87,7 +89,7 @@ impl GpuPainter {
 
     fn land<E: From<PaintError>>(&mut self, frame: Option<Readback>, sink: Sink<'_, E>) -> Result<(), E> {
         let Some(mut readback) = frame else { return sink(None) };
-        readback.finish(&self.sprites.recorder.gpu, |pixels| sink(Some(pixels)))??;
+        readback.finish(&self.sprites.recorder, |pixels| sink(Some(pixels)))??;
         self.idle.push(readback);
         Ok(())
     }

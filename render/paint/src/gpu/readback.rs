@@ -12,8 +12,11 @@ use super::{
 };
 use crate::PaintError;
 
-/// A frame that takes longer than this has a shader that does not end.
+/// The longest that a frame may take.
 const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Further shaders with loops are still stopped at their limit, and only the telling is lost.
+const MAX_METERS: usize = 1024;
 
 type Mapping = Result<(), wgpu::BufferAsyncError>;
 
@@ -23,6 +26,8 @@ pub struct Readback {
     layout: Layout,
     /// Where each plane starts, and its stride.
     planes: [(usize, usize); 3],
+    /// The pixels' bytes. In `mapped` they are followed by a word for each meter.
+    size: usize,
     mapped: Buffer,
     /// For YUV: the compute pass's output and uniforms.
     conversion: Option<(Buffer, Buffer)>,
@@ -62,8 +67,8 @@ impl Readback {
             gpu.queue.write_buffer(&uniforms, 0, bytemuck::bytes_of(&values));
             (buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC), uniforms)
         });
-        let mapped = buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        Self { width, height, layout, planes, mapped, conversion, flight: None }
+        let mapped = buffer(size + 4 * MAX_METERS, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        Self { width, height, layout, planes, size, mapped, conversion, flight: None }
     }
 
     pub fn fits(&self, width: u32, height: u32, layout: Layout) -> bool {
@@ -72,7 +77,10 @@ impl Readback {
 
     /// Submits the frame and asks for its pixels, without waiting.
     pub fn start(&mut self, recorder: &mut Recorder, frame: &TextureView) {
-        let Recorder { gpu, encoder, .. } = recorder;
+        let Recorder { gpu, encoder, meters, .. } = recorder;
+        for (index, meter) in meters.iter().enumerate().take(MAX_METERS) {
+            encoder.copy_buffer_to_buffer(&meter.overrun, 0, &self.mapped, (self.size + 4 * index) as u64, 4);
+        }
         if let Some((words, uniforms)) = &self.conversion {
             let pipeline = gpu.yuv_pipeline();
             let resources =
@@ -98,17 +106,26 @@ impl Readback {
     }
 
     /// Waits for the pixels and lends them.
-    pub fn finish<T>(&mut self, gpu: &Gpu, lend: impl FnOnce(Pixels<'_>) -> T) -> Result<T, PaintError> {
+    pub fn finish<T>(&mut self, recorder: &Recorder, lend: impl FnOnce(Pixels<'_>) -> T) -> Result<T, PaintError> {
+        let Recorder { gpu, meters, .. } = recorder;
         let fail = |cause: &dyn std::fmt::Display| gpu.check().err().unwrap_or(PaintError::Gpu(cause.to_string()));
         gpu.check()?;
         let (submission, on_mapped) = self.flight.take().ok_or_else(|| fail(&"no frame was submitted"))?;
         let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
-        gpu.device.poll(wait).map_err(|_| fail(&format!("a frame took over {} s", PATIENCE.as_secs())))?;
+        gpu.device.poll(wait).map_err(|_| {
+            let suspects: String =
+                meters.iter().map(|meter| format!("; the shader {} has loops", meter.name)).collect();
+            fail(&format!("a frame took over {} s{suspects}", PATIENCE.as_secs()))
+        })?;
         // Another painter's poll may be the one that runs the callback.
         on_mapped.recv_timeout(PATIENCE).map_err(|error| fail(&error))?.map_err(|error| fail(&error))?;
         gpu.check()?;
         let bytes = self.mapped.get_mapped_range(..).map_err(|error| fail(&error))?;
-        let planes = self.planes.map(|(start, stride)| (&bytes[start..], stride));
+        let (pixels, overruns) = bytes.split_at(self.size);
+        if let Some((meter, _)) = meters.iter().zip(overruns.chunks(4)).find(|(_, word)| *word != [0; 4]) {
+            return Err(PaintError::Overrun(meter.name.to_string()));
+        }
+        let planes = self.planes.map(|(start, stride)| (&pixels[start..], stride));
         let result = lend(Pixels { width: self.width, height: self.height, layout: self.layout, planes });
         drop(bytes);
         self.mapped.unmap();

@@ -6,7 +6,7 @@ use twe_shaders::Pass;
 use twe_store::Digest;
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
-use super::{Gpu, device::FORMAT};
+use super::{Gpu, device::FORMAT, meter::Meter};
 use crate::{PaintError, region::Region};
 
 /// The bytes of one uniform block, which is also the largest alignment that any device asks of one.
@@ -21,11 +21,15 @@ pub struct Draw {
     pub uniforms: Vec<u8>,
     pub params: Vec<u8>,
     pub area: Region,
+    /// For a shader with loops.
+    pub meter: Option<wgpu::BindGroup>,
 }
 
 pub struct Recorder {
     pub gpu: Arc<Gpu>,
     pub encoder: wgpu::CommandEncoder,
+    /// One for each shader with loops that has been drawn.
+    pub meters: Vec<Meter>,
     uniforms: wgpu::Buffer,
     staged: Vec<u8>,
     /// Textures that the last frame let go of.
@@ -62,7 +66,7 @@ impl Recorder {
             mapped_at_creation: false,
         });
         let (encoder, nothing) = (gpu.device.create_command_encoder(&Default::default()), create(&gpu, 1, 1, FORMAT));
-        Self { gpu, encoder, uniforms, staged: Vec::new(), spare: Vec::new(), nothing }
+        Self { gpu, encoder, meters: Vec::new(), uniforms, staged: Vec::new(), spare: Vec::new(), nothing }
     }
 
     /// A texture with any content.
@@ -107,7 +111,17 @@ impl Recorder {
             uniforms: uniforms.into(),
             params: Vec::new(),
             area,
+            meter: None,
         }
+    }
+
+    /// The binding of a program's meter, if it has loops.
+    pub fn meter(&mut self, program: &twe_display::Program) -> Option<wgpu::BindGroup> {
+        let name = program.name.as_ref().filter(|_| twe_shaders::is_metered(&program.wgsl))?;
+        if self.meters.iter().all(|meter| meter.name != *name) {
+            self.meters.push(Meter::new(&self.gpu, name.clone()));
+        }
+        self.meters.iter().find(|meter| meter.name == *name).map(|meter| meter.binding.clone())
     }
 
     /// Clears `target` and draws on it.
@@ -130,6 +144,7 @@ impl Recorder {
             for (draw, group) in draws.iter().zip(&groups) {
                 pass.set_pipeline(&draw.pipeline);
                 pass.set_bind_group(0, group, &[]);
+                draw.meter.as_ref().inspect(|meter| pass.set_bind_group(1, *meter, &[]));
                 pass.set_scissor_rect(draw.area.x0 as u32, draw.area.y0 as u32, draw.area.width(), draw.area.height());
                 pass.draw(0..3, 0..1);
             }

@@ -199,6 +199,7 @@ impl Sprites {
             Effect { to_uv_x, to_uv_y, from_uv_x, from_uv_y, size, time: shader.time, progress: shader.progress };
         let pipeline = self.recorder.gpu.pipeline(shader.program.digest, false, || shader.program.wgsl.to_string());
         let (uniforms, params) = (bytes_of(&effect).into(), bytemuck::cast_slice(&shader.params).into());
-        self.render(whole, &[Draw { pipeline, inputs, uniforms, params, area: whole }])
+        let meter = self.recorder.meter(&shader.program);
+        self.render(whole, &[Draw { pipeline, inputs, uniforms, params, area: whole, meter }])
     }
 }

@@ -2,7 +2,7 @@
 
 mod sprite;
 
-use std::{rc::Rc, sync::Arc};
+use std::{cell::Cell, rc::Rc, sync::Arc};
 
 use kurbo::{Affine, Rect, RoundedRect};
 use peniko::Color;
@@ -11,26 +11,33 @@ use twe_display::{
     Art, Blend, DisplayList, Filter, Group, Mask, Node, Picture, PictureSource, Shader, is_upright, scale_of,
 };
 
-use crate::region::Region;
+use crate::{PaintError, region::Region};
+
+/// A frame's sprites are all in memory at once. They may have this many pixels, or this many canvases if that is more.
+const MAX_PIXELS: u64 = 1_000_000_000;
+const MAX_CANVASES: u64 = 64;
 
 /// How far outside the view a blur still gathers from.
 const MAX_BLUR_REACH: i32 = 256;
 
 /// The frame's items, from back to front.
-pub fn plan(list: &DisplayList) -> Vec<Item> {
-    let canvas = Region::sized(list.width, list.height);
-    let mut surface = Surface { canvas, items: Vec::new() };
+pub fn plan(list: &DisplayList) -> Result<Vec<Item>, PaintError> {
+    let (canvas, pixels) = (Region::sized(list.width, list.height), Cell::new(0));
+    let mut surface = Surface { canvas, items: Vec::new(), pixels: &pixels };
     surface.node(&list.root, Affine::IDENTITY, canvas);
-    surface.items
+    let most = MAX_PIXELS.max(MAX_CANVASES * canvas.area());
+    if pixels.get() > most { Err(PaintError::Crowded(most / 1_000_000)) } else { Ok(surface.items) }
 }
 
 /// The items of the frame, or of one group that is drawn apart. Their positions are the canvas's.
-struct Surface {
+struct Surface<'a> {
     canvas: Region,
     items: Vec<Item>,
+    /// Of all the frame's items so far.
+    pixels: &'a Cell<u64>,
 }
 
-impl Surface {
+impl Surface<'_> {
     /// The pixels to make for something with these bounds. What is no larger than the canvas is made whole, so
     /// that its sprite survives sliding in or out of view.
     fn extent(&self, bounds: Rect, view: Region) -> Option<Region> {
@@ -42,6 +49,7 @@ impl Surface {
     }
 
     fn place(&mut self, sprite: Rc<Sprite>, at: Region, view: Region, opacity: f32) {
+        self.pixels.update(|pixels| pixels + at.area());
         self.items.push(Item { sprite, at, visible: at.intersect(view), opacity: (opacity * 255.0).round() as u8 });
     }
 
@@ -67,7 +75,7 @@ impl Surface {
 
     /// Draws nodes apart from everything else, into one sprite.
     fn apart(&self, nodes: &[Node], transform: Affine, at: Region) -> Rc<Sprite> {
-        let mut surface = Self { canvas: self.canvas, items: Vec::new() };
+        let mut surface = Self { items: Vec::new(), ..*self };
         nodes.iter().for_each(|node| surface.node(node, transform, at));
         Sprite::stack(&surface.items, at)
     }

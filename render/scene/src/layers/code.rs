@@ -85,6 +85,7 @@ fn highlight(text: &str, syntax: &SyntaxReference) -> Vec<(Range<usize>, Color)>
 
 impl Code {
     pub fn new(keys: &twe_script::CodeBlock, cx: &mut Context<'_, '_>) -> Option<Self> {
+        cx.builder.check(twe_script::limits::text(&keys.text), twe_script::Code::BadValue, &keys.at.key("text"))?;
         let text = keys.text.replace("\r\n", "\n").replace('\t', "    ").trim_end().trim_start_matches('\n').to_owned();
         let language = keys.language.as_deref().filter(|name| !["text", "plain", "plaintext", ""].contains(name));
         let colours = language.and_then(|name| {

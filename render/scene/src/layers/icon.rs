@@ -88,7 +88,7 @@ impl Symbol {
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black">{body}</svg>"#
         );
         let mut paths = Vec::new();
-        gather(crate::svg::parse(svg.as_bytes())?.root(), &mut paths);
+        gather(crate::svg::parse(svg.as_bytes())?.tree.root(), &mut paths);
         Ok(Self::Lines(paths))
     }
 

@@ -14,6 +14,7 @@ use crate::{
     curve::Curve,
     element::Context,
     layout::Fit,
+    svg,
 };
 
 /// A point as shares of a picture, and a zoom.
@@ -48,7 +49,7 @@ fn head(path: &Path) -> Vec<u8> {
 fn is_svg(path: &Path) -> bool {
     let head = head(path);
     // Compressed, UTF-16, or markup.
-    let starts = [&b"\x1f\x8b"[..], b"\xff\xfe<", b"\xfe\xff\0<", b"<"];
+    let starts = [svg::GZIP, b"\xff\xfe<", b"\xfe\xff\0<", b"<"];
     starts.iter().any(|start| head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head).trim_ascii_start().starts_with(start))
 }
 
@@ -57,24 +58,25 @@ pub fn is_picture_file(path: &Path) -> bool {
     is_svg(path) || Still::is_format(&head(path))
 }
 
-/// An SVG reads nothing but itself: its references to other files are refused.
-fn svg(path: &Path) -> Result<Art, String> {
-    let file = media_file(path)?;
-    let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    let text = if bytes.starts_with(b"\x1f\x8b") {
-        bytes
-    } else {
-        twe_store::read_text(path).map_err(|error| error.to_string())?.into_bytes()
-    };
-    let tree = crate::svg::parse(&text).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+/// The art, and the fonts that it lacks.
+fn svg(path: &Path) -> Result<(Arc<Art>, Vec<String>), String> {
+    let (file, svg::Drawing { tree, lacking }) =
+        (media_file(path)?, svg::open(path, head(path).starts_with(svg::GZIP))?);
     // Text is written out as outlines here, so the digest covers the fonts that it was set in.
     let outlines = tree.has_text_nodes().then(|| tree.to_string(&Default::default()));
-    Ok(Art::svg(tree, twe_store::Digest::of((file.digest, outlines))))
+    Ok((
+        Arc::new(Art::svg(tree, twe_store::Digest::of((file.digest, outlines)))),
+        lacking.into_iter().take(5).collect(),
+    ))
 }
 
 fn open_image(src: &str, place: &Place, builder: &mut Builder<'_>) -> Option<(Media, Size)> {
     if builder.locate(src).is_ok_and(|path| is_svg(&path)) {
-        let art = builder.open(src, place, svg)?;
+        let (art, lacking) = &*builder.open(src, place, svg)?;
+        if !lacking.is_empty() {
+            let warning = place.warning(Code::Unfaithful, format!("{src} is drawn without {}", lacking.join(", ")));
+            builder.report::<()>(warning.hint("install the font, or export the text as outlines"));
+        }
         return Some((Media::Svg(art.clone()), art.bounds.size()));
     }
     let still = builder.open(src, place, |path| Still::open(media_file(path)?).map_err(|error| error.to_string()))?;

@@ -40,9 +40,10 @@ impl Shader {
             named.iter().zip(&values).map(|((name, _), value)| (name.as_str(), value.len())).collect();
         let source = cx.builder.text_file(&keys.src, &keys.at.key("src"))?;
         let wgsl = twe_shaders::effect(&source.text, &declared);
-        if let Err(error) = twe_shaders::validate(&wgsl) {
+        let moves = ["twe.time", "twe.progress"].iter().any(|name| wgsl.contains(name));
+        let metered = twe_shaders::metered(&wgsl).map_err(|error| {
             let own = error.spans.iter().find(|span| span.end <= source.text.len()).cloned();
-            return cx.builder.report(match own {
+            Box::new(match own {
                 Some(span) => {
                     Place::new(Arc::new(source), keys.at.key("src").path, span).error(Code::Shader, error.message)
                 }
@@ -51,12 +52,12 @@ impl Shader {
                     .key("src")
                     .error(Code::Shader, error.message)
                     .hint("the file defines `fn shade(uv: vec2f) -> vec4f`"),
-            });
-        }
+            })
+        });
+        let program = Program { name: Some(keys.src.as_str().into()), ..Program::new(cx.builder.accept(metered)?) };
         let params =
             values.iter().map(|value| std::array::from_fn(|index| value.get(index).copied().unwrap_or(0.0))).collect();
-        let moves = ["twe.time", "twe.progress"].iter().any(|name| wgsl.contains(name));
-        Some(Self { program: Program::new(wgsl), params, life: cx.site.life.clone(), moves })
+        Some(Self { program, params, life: cx.site.life.clone(), moves })
     }
 }
 

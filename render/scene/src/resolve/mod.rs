@@ -32,12 +32,15 @@ pub struct Request<'a> {
 /// `found` holds the reader's errors, which this adds to.
 pub fn resolve(script: &Script, found: Vec<Diagnostic>, request: Request<'_>) -> Result<Timeline, Vec<Diagnostic>> {
     let canvas = request.options.size.unwrap_or(script.size);
-    let (typesetter, files, layers, sounds) = Default::default();
+    let (typesetter, files, missing, layers, sounds) = Default::default();
     let canvas = Size::new(canvas.width.into(), canvas.height.into());
-    let mut builder = Builder { request, canvas, typesetter, found, files, layers, sounds };
-    let timeline = assemble(script, &mut builder);
+    let mut builder = Builder { request, canvas, typesetter, found, files, missing, layers, sounds };
+    // A reader that gave up has left things out, and what follows from that would only mislead.
+    let is_whole = !builder.found.iter().any(|it| it.code == Code::TooLarge);
+    let timeline = is_whole.then(|| assemble(script, &mut builder)).flatten();
     let Builder { mut found, files, layers, .. } = builder;
     found.sort_by_key(|it| (it.place.source.name != script.at.source.name, it.place.span.start));
+    twe_script::limits::keep_first_errors(&mut found);
     match timeline.filter(|_| !found.iter().any(Diagnostic::is_error)) {
         Some(timeline) => Ok(Timeline { warnings: found, files, layers, ..timeline }),
         None => Err(found),

@@ -1,12 +1,13 @@
 //! The YAML between two `---` lines at the top of a Markdown script.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use saphyr::{LoadableYamlNode, MarkedYaml, Scalar, YamlData};
+use saphyr_parser::{Event, Parser};
 
 use super::Span;
 use crate::{
-    Code, Diagnostic, Place, Source,
+    Code, Diagnostic, Place, Source, limits,
     tree::{Entry, Node, Value},
 };
 
@@ -26,13 +27,45 @@ pub fn parse(source: &Arc<Source>) -> Result<(Vec<Entry>, usize), Box<Diagnostic
     let line = |number: usize| lines.get(number).cloned().unwrap_or_default();
     let fail =
         |number, message: &str| Box::new(Place::new(source.clone(), "", line(number)).error(Code::Syntax, message));
-    let documents = MarkedYaml::load_from_str(&source.text[lines[0].end..close.start])
+    let yaml = &source.text[lines[0].end..close.start];
+    if let Some(number) = overgrown(yaml) {
+        return Err(fail(number, "front matter: this is nested too deep, or its aliases repeat too much"));
+    }
+    let documents = MarkedYaml::load_from_str(yaml)
         .map_err(|error| fail(error.marker().line(), &format!("front matter: {}", error.info())))?;
     match documents.first().map(|document| convert(document, &line).value) {
         Some(Value::Object(entries)) => Ok((entries, close.end)),
         None | Some(Value::Null) => Ok((Vec::new(), close.end)),
         Some(_) => Err(fail(1, "front matter holds `key: value` lines")),
     }
+}
+
+/// The line at which loading would nest too deep or copy too much. The loader itself has no limits.
+fn overgrown(yaml: &str) -> Option<usize> {
+    // Sizes count values and bytes. `open` has each unfinished collection's anchor, and the size before it.
+    let (mut anchored, mut open, mut size, mut copied) = (HashMap::new(), Vec::new(), 0, 0);
+    for (event, span) in Parser::new_from_str(yaml).map_while(Result::ok) {
+        size += 1;
+        match event {
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => open.push((anchor, size)),
+            Event::SequenceEnd | Event::MappingEnd => {
+                anchored.extend(open.pop().map(|(anchor, before)| (anchor, size - before)));
+            }
+            Event::Scalar(text, _, anchor, _) => {
+                size += text.len();
+                anchored.insert(anchor, text.len());
+            }
+            Event::Alias(anchor) => {
+                let copy = anchored.get(&anchor).unwrap_or(&0);
+                (size, copied) = (size + copy, copied + copy);
+            }
+            _ => {}
+        }
+        if open.len() > limits::DEPTH || copied > limits::CHARACTERS {
+            return Some(span.start.line());
+        }
+    }
+    None
 }
 
 fn convert(yaml: &MarkedYaml<'_>, line: &impl Fn(usize) -> Span) -> Node {

@@ -11,13 +11,13 @@ use std::{ops::Range, sync::Arc};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::{
-    Diagnostic, Keyword, Markup, Set, Source,
+    Code, Diagnostic, Keyword, Markup, Place, Set, Source, limits,
     tree::{Entry, Node, Value},
     values::escape_markup,
 };
 
 type Span = Range<usize>;
-type Events<'a> = pulldown_cmark::OffsetIter<'a>;
+type Events<'a> = std::vec::IntoIter<(Event<'a>, Span)>;
 
 fn text(text: impl Into<String>, span: &Span) -> Node {
     Node { value: Value::Written(text.into()), span: span.clone() }
@@ -46,10 +46,12 @@ struct Scene {
     layers: Vec<Node>,
 }
 
-/// The bytes of one line of a paragraph.
-fn line_span(source: &str, paragraph: &Span, line: usize) -> Span {
-    let before: usize = source[paragraph.clone()].split_inclusive('\n').take(line).map(str::len).sum();
-    paragraph.start + before..paragraph.end
+/// For each line of a paragraph, the bytes from there on.
+fn line_spans(source: &str, paragraph: &Span) -> impl Fn(usize) -> Span {
+    let Span { start, end } = *paragraph;
+    let breaks = source.get(start..end).unwrap_or_default().match_indices('\n').map(|(at, _)| start + at + 1);
+    let starts: Vec<_> = [start].into_iter().chain(breaks).collect();
+    move |line| starts.get(line).copied().unwrap_or(end)..end
 }
 
 impl Scene {
@@ -64,7 +66,7 @@ impl Scene {
 
     fn finish(mut self, first: bool, cast: &[Entry], source: &str) -> Option<Node> {
         let span = &self.span.clone();
-        let beats = |(words, span): &(String, Span)| dialogue::beats(words, cast, |line| line_span(source, span, line));
+        let beats = |(words, span): &(String, Span)| dialogue::beats(words, cast, line_spans(source, span));
         let say: Vec<_> = self.paragraphs.iter().flat_map(beats).collect();
         let is_skit = say.iter().any(dialogue::is_dialogue);
         if let Some(set) = self.set().filter(|_| is_skit && self.background().is_none()) {
@@ -92,7 +94,16 @@ pub fn parse(source: &Arc<Source>) -> Result<Node, Box<Diagnostic>> {
     // The front matter is blanked rather than cut, so that offsets stay those of the file.
     let markdown = " ".repeat(body.saturating_sub(1)) + &"\n"[..body.min(1)] + &source.text[body..];
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_HEADING_ATTRIBUTES;
-    let mut events = Parser::new_ext(&markdown, options | Options::ENABLE_TASKLISTS).into_offset_iter();
+    let events: Vec<_> = Parser::new_ext(&markdown, options | Options::ENABLE_TASKLISTS).into_offset_iter().collect();
+    let mut depth = 0;
+    for (event, span) in &events {
+        depth = depth + usize::from(matches!(event, Event::Start(_))) - usize::from(matches!(event, Event::End(_)));
+        if depth > limits::DEPTH {
+            let message = format!("this is nested more than {} deep", limits::DEPTH);
+            return Err(Box::new(Place::new(source.clone(), "", span.clone()).error(Code::Syntax, message)));
+        }
+    }
+    let mut events = events.into_iter();
     let mut scenes = vec![Scene::default()];
     while let Some((event, span)) = events.next() {
         match event {
@@ -208,7 +219,8 @@ fn inline(events: &mut Events<'_>, end: TagEnd, images: &mut Vec<Node>) -> Strin
                 inline(events, TagEnd::Image, images);
                 let is_clip =
                     [".mp4", ".mov", ".webm", ".mkv"].iter().any(|kind| dest_url.to_lowercase().ends_with(kind));
-                let src = if dest_url.contains("://") { dest_url.to_string() } else { dest_url.replace("%20", " ") };
+                let path = percent_encoding::percent_decode_str(&dest_url).decode_utf8().ok();
+                let src = path.filter(|_| !dest_url.contains("://")).map_or(dest_url.to_string(), String::from);
                 images.push(layer(if is_clip { "video" } else { "image" }, [("src", text(src, &span))], &span));
             }
             _ => {}

@@ -221,13 +221,38 @@ record! {
     }
 }
 
+/// A chart's values: a list, or an object whose keys are the labels.
+#[derive(Debug, Clone)]
+pub struct ChartData(pub Vec<Datum>);
+
+impl Decode for ChartData {
+    const TAKES: Takes = Takes::List;
+
+    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        let errors = reader.errors();
+        let data = match node.value {
+            Value::Object(_) => {
+                let labelled = |(label, datum): (String, Datum)| Datum { label: datum.label.or(Some(label)), ..datum };
+                Named::decode(node, reader)?.0.into_iter().map(labelled).collect()
+            }
+            _ => Vec::decode(node, reader)?,
+        };
+        // A chart whose values were all wrong is not reported again as empty.
+        (!data.is_empty() || reader.errors() == errors).then_some(Self(data))
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        json!({ "anyOf": [Vec::<Datum>::schema(definitions), Named::<Datum>::schema(definitions)] })
+    }
+}
+
 record! {
     /// A chart.
     pub struct Chart [figures: Figures] {
         /// Default `bar`.
         kind: ChartKind = ChartKind::Bar,
-        /// `[{label, value, color, start}]`.
-        data: Vec<Datum>,
+        /// `[{label, value, color, start}]`, or `{label: value}`.
+        data: ChartData,
         /// Of bars and lines that have none of their own. Default `accent`.
         color: Option<Color>,
     }

@@ -1,6 +1,6 @@
 //! Text with `**bold**`, `*italic*` and `~~struck~~`.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use serde_json::{Value as Json, json};
 
@@ -9,8 +9,6 @@ use crate::{
     schema::Definitions,
     tree::{Node, Value},
 };
-
-const MAX_CHARACTERS: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Emphasis {
@@ -42,17 +40,24 @@ impl Markup {
             [("**", Emphasis::Bold), ("~~", Emphasis::Struck), ("*", Emphasis::Italic)];
         let mut markup = Self::default();
         let mut open: Vec<(&str, Emphasis, usize, usize)> = Vec::new();
+        // Marks that are known not to close before a limit, so that the same stretch is searched once.
+        let mut unclosed = HashSet::new();
         let mut at = 0;
         while let Some(c) = source[at..].chars().next() {
             let rest = &source[at..];
             let closing = open.pop_if(|(.., closes_at)| *closes_at == at);
             let limit = open.last().map_or(source.len(), |(.., closes_at)| *closes_at);
             let in_word = source[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
-            let opening = || {
+            let mut opening = || {
                 let marks = MARKS.iter().filter(|(mark, _)| rest.starts_with(mark) && !(in_word && *mark == "*"));
                 marks.take(1).find_map(|(mark, emphasis)| {
                     let start = at + mark.len();
-                    Some((*mark, *emphasis, start + closer(source.get(start..limit)?, mark)?))
+                    let inside = source.get(start..limit).filter(|inside| !inside.starts_with(char::is_whitespace))?;
+                    let closes = if unclosed.contains(&(mark, limit)) { None } else { closer(inside, mark) };
+                    if closes.is_none() && !inside.starts_with(&mark[..1]) {
+                        unclosed.insert((mark, limit));
+                    }
+                    Some((*mark, *emphasis, start + closes?))
                 })
             };
             if let Some((mark, emphasis, start, _)) = closing {
@@ -75,9 +80,6 @@ impl Markup {
 
 /// Where `mark` closes in the text that follows its opening.
 fn closer(text: &str, mark: &str) -> Option<usize> {
-    if text.starts_with(char::is_whitespace) {
-        return None;
-    }
     let (bytes, sign) = (text.as_bytes(), mark.as_bytes()[0]);
     let mut at = 0;
     while at < bytes.len() {
@@ -96,8 +98,8 @@ impl Decode for Markup {
             Value::Filled { markup, .. } => markup.clone(),
             _ => String::decode(node, reader)?,
         };
-        if source.chars().count() > MAX_CHARACTERS {
-            return reader.bad_value(node, format!("a text holds at most {MAX_CHARACTERS} characters"));
+        if let Err(message) = crate::limits::text(&source) {
+            return reader.bad_value(node, message);
         }
         Some(Self::parse(&source.replace("\r\n", "\n").replace('\t', "    ")))
     }

@@ -54,11 +54,18 @@ pub(crate) fn within(number: f64, min: i32, max: i32) -> Result<f64, String> {
     }
 }
 
+/// Reads `1 234 567,5`, with any kind of space between the thousands.
+fn without_spaces(figure: &str) -> String {
+    let groups: Vec<_> = figure.split_whitespace().collect();
+    let grouped = groups.iter().skip(1).all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3);
+    if grouped { groups.concat() } else { figure.into() }
+}
+
 /// A figure to show, such as a chart's value.
 impl Decode for f64 {
     fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
         let sane = |number: f64| if number.abs() < 1e18 { Ok(number) } else { Err(format!("{number:e} is too large")) };
-        reader.parse(node, |text| with_unit(text, &[]).and_then(sane))
+        reader.parse(node, |text| with_unit(&without_spaces(text), &[]).and_then(sane))
     }
 
     fn schema(_: &mut Definitions) -> Json {

@@ -62,7 +62,7 @@ pub struct Chart {
 impl Chart {
     pub fn new(keys: &twe_script::Chart, cx: &mut Context<'_, '_>) -> Option<Self> {
         let fail = |message: &str| keys.at.key("data").error(Code::BadValue, message);
-        let values: Vec<_> = keys.data.iter().map(|datum| datum.value).collect();
+        let values: Vec<_> = keys.data.0.iter().map(|datum| datum.value).collect();
         if !(1..=MAX_VALUES).contains(&values.len()) {
             return cx.builder.report(fail(&format!("a chart's `data` holds 1 to {MAX_VALUES} values")));
         }
@@ -106,7 +106,8 @@ impl Chart {
                 start,
             })
         };
-        let values = keys.data.iter().enumerate().map(datum).collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
+        let values =
+            keys.data.0.iter().enumerate().map(datum).collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
         let (bold, typesetter) = (Style { weight: 700.0, ..kind.style.clone() }, cx.builder.typesetter.clone());
         let data =
             Data { values, format, inks: theme.inks, bold, plain: kind.style, typesetter, unit, least: 25.0 * unit };
