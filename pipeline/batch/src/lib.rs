@@ -1,6 +1,7 @@
 //! Renders many videos: one for each row of a table, or each of many scripts.
 
 mod names;
+mod rows;
 mod table;
 
 use std::{
@@ -9,7 +10,8 @@ use std::{
     sync::Arc,
 };
 
-pub use table::{Row, read_rows};
+pub use rows::Row;
+pub use table::read_rows;
 use twe_scene::{Folder, Options, Studio};
 use twe_script::{Diagnostic, Document};
 use twe_store::{Monitor, in_parallel};

@@ -20,6 +20,10 @@ pub struct Folder {
     pub files: Vec<String>,
 }
 
+fn is_flow_file(name: &str) -> bool {
+    [FLOW_FILE, "flow.yml"].iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
 /// `03-review.md` is step `review`, and the third.
 fn number_and_id(file: &str) -> Option<(u64, &str)> {
     let (stem, _) = file.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("md"))?;
@@ -41,7 +45,7 @@ fn step(file: &str, text: &str) -> Result<Step, Problem> {
 fn names(path: &Path) -> Result<Vec<String>, Problem> {
     let entries = fs::read_dir(path).reading(path).map_err(Problem::new)?;
     let mut names: Vec<_> = entries.flatten().flat_map(|entry| entry.file_name().into_string()).collect();
-    names.retain(|name| name == FLOW_FILE || number_and_id(name).is_some());
+    names.retain(|name| is_flow_file(name) || number_and_id(name).is_some());
     Ok(names)
 }
 
@@ -58,7 +62,7 @@ impl Folder {
         files.sort_by_key(|(name, _)| number_and_id(name));
         let (mut folder, mut problems) = (Self { flow: Flow::default(), files: Vec::new() }, Vec::new());
         for (name, text) in files {
-            if name == FLOW_FILE {
+            if is_flow_file(name) {
                 match front_matter::read(text, json!({}), &["steps"]) {
                     Ok(flow) => folder.flow = flow,
                     Err(problem) => problems.push(Problem { file: Some(name.into()), ..problem }),
@@ -148,7 +152,8 @@ impl Folder {
             }
             fs::remove_file(&file).writing(&file).map_err(Problem::new)?;
         }
-        let (file, settings) = (path.join(FLOW_FILE), Flow { steps: Vec::new(), ..flow.clone() });
+        let name = names.iter().find(|name| is_flow_file(name)).map_or(FLOW_FILE, String::as_str);
+        let (file, settings) = (path.join(name), Flow { steps: Vec::new(), ..flow.clone() });
         let old = read_text(&file).ok().and_then(|text| front_matter::read(&text, json!({}), &["steps"]).ok());
         if old.as_ref() != Some(&settings) {
             replace(&file, &front_matter::write(json!(settings), &["steps"]))?;
@@ -179,6 +184,13 @@ mod tests {
             ..Step::default()
         };
         assert_eq!((flow.steps.len(), &flow.steps[1]), (2, &wanted));
+    }
+
+    #[test]
+    fn the_flows_own_file_is_found_under_its_other_spellings() {
+        for name in ["Flow.YAML", "flow.yml"] {
+            assert_eq!(Folder::parse([(name, "title: Soup")]).unwrap().flow.title, "Soup");
+        }
     }
 
     #[test]
