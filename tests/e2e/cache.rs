@@ -83,15 +83,7 @@ fn a_killed_or_interrupted_render_leaves_no_output_and_resumes() {
         assert_eq!(desk.list("."), ["home", "s.json"]);
     }
     assert!((6..24).contains(&reused(&desk).0));
-    // What the killed process left goes once it is a moment old.
-    desk.list("home/cache/work").iter().for_each(|job| {
-        std::fs::File::open(desk.path("home/cache/work").join(job))
-            .unwrap()
-            .set_modified(std::time::UNIX_EPOCH)
-            .unwrap()
-    });
-    desk.twe("cache");
-    assert_eq!(desk.list("home/cache/work"), [""; 0]);
+    assert_eq!(desk.list("home/cache/work"), [""; 0], "what the killed process left has gone");
 }
 
 #[test]

@@ -127,6 +127,21 @@ impl Desk {
         self.exits(0, arguments)
     }
 
+    /// The first thing that a command which must fail has to say.
+    #[track_caller]
+    pub fn refusal(&self, arguments: &str) -> String {
+        let result = self.exits(1, arguments);
+        result["findings"][0]["message"].as_str().or(result["error"].as_str()).unwrap().into()
+    }
+
+    /// A file alone on a grey canvas of this size, at a time.
+    #[track_caller]
+    pub fn showing(&self, kind: &str, src: &str, [width, height]: [u32; 2], seconds: f64) -> RgbaImage {
+        let layer = json!({ "type": kind, "src": src, "x": 0, "y": 0, "width": width, "height": height });
+        let scene = json!({ "duration": seconds + 1.0, "background": "#808080", "layers": [layer] });
+        self.script(&json!({ "size": [width, height], "fps": 60, "scenes": [scene] })).still(seconds)
+    }
+
     pub fn timeline(&self, name: &str, options: &Options) -> Timeline {
         let loaded = Studio::new(&self.path("home"), true).load(&self.path(name), options, &twe_store::Silent);
         loaded.unwrap_or_else(|errors| panic!("{}", errors.iter().map(|error| error.render(false)).collect::<String>()))
@@ -198,6 +213,13 @@ impl Desk {
             .map(|it| format!("{} {}", it["code"].as_str().unwrap(), it["path"].as_str().unwrap()))
             .collect()
     }
+}
+
+/// The samples of a WAV that twe wrote.
+pub fn samples(wav: &[u8]) -> Vec<[f32; 2]> {
+    let data = &wav[wav.windows(4).position(|id| id == b"data").unwrap() + 8..];
+    let sample = |bytes: [u8; 2]| f32::from(i16::from_le_bytes(bytes)) / 32_767.0;
+    data.as_chunks().0.iter().map(|&[a, b, c, d]| [sample([a, b]), sample([c, d])]).collect()
 }
 
 /// The box around the pixels that `wanted` picks: left, top, right and bottom, the last two exclusive.

@@ -79,6 +79,17 @@ fn what_has_one_meaning_is_accepted() {
 }
 
 #[test]
+fn a_charts_data_may_be_an_object_and_a_wrong_one_is_one_error() {
+    let desk = Desk::new();
+    let chart = |data| small(3.0, json!([{ "type": "chart", "data": data }]));
+    let listed =
+        desk.script(&chart(json!([{ "label": "Jan", "value": 1200.5 }, { "label": "Feb", "value": 9 }]))).still(2.9);
+    assert!(desk.script(&chart(json!({ "Jan": "1\u{202f}200,5", "Feb": { "value": 9 } }))).still(2.9) == listed);
+    assert_eq!(desk.findings(&chart(json!({ "Jan": "many" }))), ["bad-value scenes[0].layers[0].data.Jan"]);
+    assert_eq!(desk.findings(&chart(json!(true))), ["bad-value scenes[0].layers[0].data"]);
+}
+
+#[test]
 fn a_shader_error_points_into_the_shader() {
     let desk = Desk::new();
     desk.write("a.wgsl", "fn shade(uv: vec2f) -> vec4f {\n    let a = 1.0;\n    return vec4f(uv, params.nope, a);\n}");
