@@ -48,7 +48,7 @@ fn body_start(wgsl: &str, mut at: usize) -> Option<usize> {
     }
 }
 
-/// Validates a module, and makes its loops, if it has any, count their turns.
+/// Validates an [`crate::effect`], and makes its loops, if it has any, count their turns.
 pub fn metered(wgsl: &str) -> Result<String, ShaderError> {
     let refuse = |message: String| ShaderError { message, spans: Vec::new() };
     if wgsl.len() > MAX_BYTES {
@@ -75,7 +75,9 @@ pub fn metered(wgsl: &str) -> Result<String, ShaderError> {
         return Ok(wgsl.into());
     }
     bodies.sort_unstable();
-    let mut metered = format!("{wgsl}const TWE_MAX_TURNS = {MAX_TURNS}u;\n{METER}");
+    // The last call is the entry point's, which comes after every loop.
+    let (before, after) = wgsl.rsplit_once("shade(uv)").unwrap_or((wgsl, ""));
+    let mut metered = format!("{before}twe_metered(uv){after}const TWE_MAX_TURNS = {MAX_TURNS}u;\n{METER}");
     bodies.into_iter().rev().for_each(|at| metered.insert_str(at, " if twe_spent() { break; }"));
     // Its spans would be those of another text.
     validate(&metered).map(|_| metered).map_err(|error| refuse(error.message))
@@ -96,7 +98,7 @@ mod tests {
             for (var i = 0; i < 4; /* { /* { */ */ i++) // {
             { while a < 1.0 { a += 0.5; } }
             if a > 0.0 { loop { a += 1.0; continuing { break if a > 9.0; } } }
-            return vec4f(a); }";
+            return vec4f(a, dpdx(a), 0.0, 1.0); }";
         let wgsl = metered(&crate::effect(source, &[])).unwrap();
         assert!(is_metered(&wgsl) && wgsl.matches("{ if twe_spent() { break; }").count() == 3, "{wgsl}");
         assert!(!is_metered(&metered(&crate::BuiltIn::Ripple.wgsl()).unwrap()));

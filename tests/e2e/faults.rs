@@ -102,7 +102,9 @@ fn a_download_can_be_interrupted_or_killed_or_fall_short() {
     unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
     assert!(said(child).contains(&format!("cannot download {url}: cancelled")));
 
-    let message = said(stalled().0);
+    let (child, stream) = stalled();
+    drop(stream);
+    let message = said(child);
     assert!(message.contains(&format!("cannot download {url}: it ended after 3 of the 9000 bytes")), "{message}");
     assert_eq!(desk.list("home/cache/work"), [""; 0]);
 }

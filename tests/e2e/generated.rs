@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 use twe_scene::Studio;
+use twe_script::{Keyword, LayerType};
 use twe_store::Silent;
 use twe_video::{Renderer, Settings};
 
@@ -128,8 +129,8 @@ fn remove(script: &mut Value, path: &str) -> Option<Value> {
     }
 }
 
-/// Whether it rendered, once rid of what was refused. The last script tried stays in `s.json`.
-fn renders(desk: &Desk, studio: &Studio, mut script: Value) -> bool {
+/// Its layers' types if it rendered, once rid of what was refused. The last script tried stays in `s.json`.
+fn render(desk: &Desk, studio: &Studio, mut script: Value) -> Option<Vec<LayerType>> {
     for _ in 0..20 {
         // No other voice, since any other would be downloaded.
         script["voice"] = json!("espeak");
@@ -150,17 +151,16 @@ fn renders(desk: &Desk, studio: &Studio, mut script: Value) -> bool {
             .scenes
             .iter()
             .flat_map(|it| [it.frames.start, it.frames.start.midpoint(it.frames.end), it.frames.end - 1]);
-        if ends.into_iter().any(|frame| twe_video::still(&timeline, frame, &settings).is_err()) {
-            return false;
-        }
+        ends.into_iter().try_for_each(|frame| twe_video::still(&timeline, frame, &settings).map(drop)).ok()?;
         if timeline.frames.end < 200 && timeline.duration() < 9.0 {
             twe_check::check(&timeline).ok();
         }
         timeline.frames.end = timeline.frames.end.min(4);
         timeline.mix.window.end = timeline.fps.time(timeline.frames.end);
-        return Renderer::new(studio.cache.clone()).render(&timeline, &desk.path("s.mp4"), &settings, &Silent).is_ok();
+        Renderer::new(studio.cache.clone()).render(&timeline, &desk.path("s.mp4"), &settings, &Silent).ok()?;
+        return Some(timeline.layers.iter().map(|layer| layer.kind).collect());
     }
-    false
+    None
 }
 
 #[test]
@@ -176,17 +176,19 @@ fn a_generated_script_renders_or_is_refused() {
     desk.write("a.srt", "1\n00:00:00,000 --> 00:00:02,000\na b c\n");
     let seeds = std::env::var("TWE_SEEDS").unwrap_or("0..200".into());
     let seeds = seeds.split_once("..").map(|(from, to)| from.parse().unwrap()..to.parse().unwrap()).unwrap();
-    let (studio, mut rendered, mut panicked) = (Studio::new(&desk.path("home"), false), 0, Vec::new());
+    let (studio, mut rendered, mut panicked) = (Studio::new(&desk.path("home"), false), Vec::new(), Vec::new());
     for seed in seeds.clone() {
         println!("seed {seed}");
         let script = Generator { schema: &schema, rng: Rng::with_seed(seed) }.value(&schema, &[]);
-        match catch_unwind(AssertUnwindSafe(|| renders(&desk, &studio, script))) {
-            Ok(renders) => rendered += usize::from(renders),
+        match catch_unwind(AssertUnwindSafe(|| render(&desk, &studio, script))) {
+            Ok(types) => rendered.extend(types),
             Err(_) => panicked
                 .push(format!("seed {seed}: {}", serde_json::from_slice::<Value>(&desk.read("s.json")).unwrap())),
         }
     }
-    println!("{rendered} rendered");
+    let types = rendered.concat();
+    println!("{} scripts rendered, with {} layers", rendered.len(), types.len());
     assert!(panicked.is_empty(), "{}", panicked.join("\n"));
-    assert!(rendered * 2 > seeds.count(), "only {rendered} got as far as rendering");
+    assert!(rendered.len() * 2 > seeds.count(), "most scripts get as far as rendering");
+    LayerType::ALL.iter().for_each(|kind| assert!(types.contains(kind), "no {kind:?} was rendered"));
 }

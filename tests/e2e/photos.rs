@@ -131,7 +131,7 @@ fn avif_shows_in_its_own_primaries_and_as_a_background() {
 fn a_phones_portrait_photo_is_turned_upright() {
     let desk = Desk::new();
     RgbImage::from_fn(128, 64, |x, _| Rgb(if x < 64 { RED } else { BLUE })).save(desk.path("a.png")).unwrap();
-    desk.ffmpeg("-i a.png -colorspace smpte170m -cpu-used 8 -crf 5 a.avif");
+    desk.ffmpeg("-i a.png -pix_fmt yuv444p -colorspace smpte170m -cpu-used 8 -crf 5 a.avif");
     // A property that nothing needs makes way for a quarter turn anticlockwise.
     let mut bytes = desk.read("a.avif");
     let at = bytes.windows(4).position(|name| name == b"pixi").unwrap();

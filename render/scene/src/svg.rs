@@ -105,8 +105,7 @@ pub fn parse(bytes: &[u8]) -> Result<Drawing, String> {
 fn largest_tile(group: &usvg::Group) -> f32 {
     let of_node = |node: &usvg::Node| match node {
         usvg::Node::Group(group) => largest_tile(group),
-        usvg::Node::Text(text) => largest_tile(text.flattened()),
-        usvg::Node::Image(_) => 0.0,
+        usvg::Node::Text(_) | usvg::Node::Image(_) => 0.0,
         usvg::Node::Path(path) => {
             let paints = [path.fill().map(usvg::Fill::paint), path.stroke().map(usvg::Stroke::paint)];
             let area = |paint: &usvg::Paint| {
@@ -117,5 +116,10 @@ fn largest_tile(group: &usvg::Group) -> f32 {
             paints.into_iter().flatten().map(area).fold(0.0, f32::max)
         }
     };
-    group.children().iter().map(of_node).fold(0.0, f32::max)
+    let mut largest = 0.0_f32;
+    for node in group.children() {
+        largest = largest.max(of_node(node));
+        node.subroots(|root| largest = largest.max(largest_tile(root)));
+    }
+    largest
 }
