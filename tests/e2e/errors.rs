@@ -79,7 +79,7 @@ fn what_has_one_meaning_is_accepted() {
 }
 
 #[test]
-fn a_charts_data_may_be_an_object_and_a_wrong_one_is_one_error() {
+fn a_charts_data_may_be_an_object_and_a_wrong_figure_is_one_error() {
     let desk = Desk::new();
     let chart = |data| small(3.0, json!([{ "type": "chart", "data": data }]));
     let listed =
@@ -87,6 +87,9 @@ fn a_charts_data_may_be_an_object_and_a_wrong_one_is_one_error() {
     assert!(desk.script(&chart(json!({ "Jan": "1\u{202f}200,5", "Feb": { "value": 9 } }))).still(2.9) == listed);
     assert_eq!(desk.findings(&chart(json!({ "Jan": "many" }))), ["bad-value scenes[0].layers[0].data.Jan"]);
     assert_eq!(desk.findings(&chart(json!(true))), ["bad-value scenes[0].layers[0].data"]);
+    let counter = |to| desk.findings(&small(1.0, json!([{ "type": "counter", "to": to }])));
+    assert_eq!(counter(json!("n/a")), ["bad-value scenes[0].layers[0].to"]);
+    assert_eq!(counter(json!(null)), ["missing-key scenes[0].layers[0]"]);
 }
 
 #[test]

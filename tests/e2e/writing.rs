@@ -12,7 +12,7 @@ fn set(text: &str, width: f64) -> Block {
     Fonts::default().shape(text, &[], &style).unwrap().set(40.0, width, Align::Left, false)
 }
 
-fn parts<'a>(text: &'a str, ranges: Vec<std::ops::Range<usize>>) -> Vec<&'a str> {
+fn parts(text: &str, ranges: Vec<std::ops::Range<usize>>) -> Vec<&str> {
     ranges.into_iter().map(|range| text[range].trim()).collect()
 }
 

@@ -48,9 +48,11 @@ impl Counter {
         let Some(value) =
             cx.own_curve("value", |it| &it.value, |value| *value).or(counted).or(keys.value.map(Curve::constant))
         else {
-            return cx
-                .builder
-                .report(keys.at.error(Code::MissingKey, "`to` is missing").hint("give `to`, or animate `value`"));
+            // A figure that could not be read has been reported already.
+            let is_wrong =
+                cx.builder.found.iter().any(|it| it.is_error() && keys.at.span.contains(&it.place.span.start));
+            let error = keys.at.error(Code::MissingKey, "`to` is missing").hint("give `to`, or animate `value`");
+            return if is_wrong { None } else { cx.builder.report(error) };
         };
         let format = Format::new(&keys.figures, &value.values().collect::<Vec<_>>());
         kind.shape(&Markup::plain("−0123456789.,"), &keys.at, cx.builder)?;

@@ -91,7 +91,7 @@ fn share_of(trim: &Value, from: f64, to: f64, sampler: &mut Sampler) -> Result<V
 }
 
 /// Repairs one list of shapes, whose groups have been repaired already.
-pub fn repair(shapes: &mut Vec<Value>, sampler: &mut Sampler) -> Result<(), String> {
+pub fn repair(shapes: &mut [Value], sampler: &mut Sampler) -> Result<(), String> {
     let is_primitive = |shape: &Value| shape["ty"] == "el" || shape["ty"] == "rc";
     for shape in shapes.iter_mut().filter(|shape| is_primitive(shape) && shape["d"] == REVERSED) {
         *shape = as_path(shape, sampler)?;
