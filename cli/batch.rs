@@ -46,9 +46,17 @@ pub fn run(args: &args::Batch, terminal: &Terminal) -> Result<(), Failure> {
     {
         return Err(Failure::Usage(error.to_string()));
     }
-    let (studio, done, total) = (args.shared.studio(), AtomicU64::new(0), items.len() as u64);
+    let tell = crate::farm::roster_notes(terminal);
+    let farm = args.encoding.nats.connect(args.shared.uses_cache(), &tell)?;
+    let (studio, done, total) = (args.shared.studio_for(farm.as_ref()), AtomicU64::new(0), items.len() as u64);
     terminal.show(BAR, "", 0, total);
-    let batch = Batch { studio: &studio, options: &options, settings: &settings, monitor: &Overall(terminal) };
+    let batch = Batch {
+        studio: &studio,
+        options: &options,
+        settings: &settings,
+        monitor: &Overall(terminal),
+        farm: farm.as_ref(),
+    };
     let results = batch.run(&items, |_, _| terminal.show(BAR, "", done.fetch_add(1, Relaxed) + 1, total));
 
     let (lines, rows): (Vec<_>, Vec<_>) = items.iter().zip(&results).map(|(item, result)| row(item, result)).unzip();

@@ -51,7 +51,9 @@ impl Nats {
         use_cache: bool,
         on_roster: &'a (dyn Fn(&Roster) + Sync),
     ) -> Result<Option<Farm<'a>>, Failure> {
-        Ok(self.address().map(|address| Farm::connect(&address, use_cache, on_roster)).transpose()?)
+        let Some(address) = self.address() else { return Ok(None) };
+        crate::log::start(false);
+        Ok(Some(Farm::connect(&address, use_cache, on_roster)?))
     }
 }
 

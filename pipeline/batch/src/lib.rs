@@ -12,6 +12,7 @@ use std::{
 
 pub use rows::Row;
 pub use table::read_rows;
+use twe_farm::Farm;
 use twe_scene::{Folder, Options, Studio};
 use twe_script::{Diagnostic, Document};
 use twe_store::{Monitor, in_parallel};
@@ -89,6 +90,8 @@ pub struct Batch<'a> {
     pub options: &'a Options,
     pub settings: &'a Settings,
     pub monitor: &'a dyn Monitor,
+    /// Other machines, which then make the rows' speech, segments and sound.
+    pub farm: Option<&'a Farm<'a>>,
 }
 
 impl Batch<'_> {
@@ -115,8 +118,16 @@ impl Batch<'_> {
             results
         };
         // The first goes alone, so that what the rows share is made once and not by several at a time.
-        let (first, rest) = items.split_at(items.len().min(1));
-        run(first, 1).into_iter().chain(rest.chunks(64).flat_map(|items| run(items, self.settings.encoders))).collect()
+        let (first, mut rest) = items.split_at(items.len().min(1));
+        let mut results = run(first, 1);
+        while !rest.is_empty() {
+            // With workers, enough rows are under way that none waits for this machine.
+            let at_once = self.farm.map_or(self.settings.encoders, |farm| (farm.slots() * 2).clamp(4, 256));
+            let (items, later) = rest.split_at(rest.len().min((at_once * 16).max(64)));
+            results.extend(run(items, at_once));
+            rest = later;
+        }
+        results
     }
 
     fn make(&self, item: &Item, renderer: &Renderer, settings: &Settings) -> Result<Outcome, Failure> {
@@ -128,10 +139,18 @@ impl Batch<'_> {
         let (vars, output) =
             vars.and_then(|vars| Ok((vars, output?))).map_err(|cause| Failure::Other(cause.clone()))?;
         let options = Options { vars: self.options.vars.clone().overridden_by(vars), ..self.options.clone() };
-        let timeline = self
-            .studio
-            .resolve(document, &Folder::beside(&item.script), &options, self.monitor)
-            .map_err(Failure::Script)?;
-        renderer.render(&timeline, output, settings, self.monitor).map_err(|error| Failure::Other(error.to_string()))
+        let (folder, monitor) = (Folder::beside(&item.script), self.monitor);
+        let rendered = match self.farm {
+            Some(farm) => {
+                let (timeline, origin) =
+                    farm.resolve(self.studio, document, &folder, &options, true, monitor).map_err(Failure::Script)?;
+                farm.render(renderer, (&timeline, &origin), output, settings, monitor)
+            }
+            None => {
+                let timeline = self.studio.resolve(document, &folder, &options, monitor).map_err(Failure::Script)?;
+                renderer.render(&timeline, output, settings, monitor)
+            }
+        };
+        rendered.map_err(|error| Failure::Other(error.to_string()))
     }
 }

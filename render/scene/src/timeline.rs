@@ -234,7 +234,11 @@ impl Timeline {
         let captioned =
             scene.pages.last().map_or(self.fps.time(length) / 2.0, |page| (page.time.start + page.time.end) / 2.0);
         let shots = scene.camera.iter().filter(|_| !scene.is_directed).flat_map(Camera::arrivals);
-        let beats = scene.skit.iter().filter(|_| scene.has_bubbles).flat_map(|skit| skit.moments.iter().copied());
+        let beats = scene
+            .skit
+            .iter()
+            .filter(|_| scene.has_bubbles || scene.is_directed)
+            .flat_map(|skit| skit.moments.iter().copied());
         let arrivals = shots.chain(beats).filter(|time| *time < self.fps.time(length - 1));
         let exits = leaving.iter().filter(|time| **time < self.fps.time(length - 1)).map(|time| time - 1.0 / rate);
         let first_exit_after =

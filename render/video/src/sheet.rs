@@ -28,11 +28,13 @@ struct Tile<'a> {
 
 /// Each scene's settled moments and the moment of each finding, on as many pages as that takes.
 pub fn contact_sheets(timeline: &Timeline, findings: &[Diagnostic]) -> Result<Vec<Bitmap>> {
-    let mut tiles = Vec::new();
+    // Three a scene, or more where a few scenes leave room on the page, as a skit's lines need.
+    let (mut tiles, most) = (Vec::new(), (12 / timeline.shown_scenes().count().max(1)).max(3));
     for scene in timeline.shown_scenes() {
         let settled = timeline.settled_frames(scene);
-        // At most three, spread out and ending on the last.
-        let kept = settled.iter().rev().step_by(settled.len().div_ceil(3).max(1));
+        // Spread out, and ending on the last.
+        let count = settled.len().min(most);
+        let kept = (0..count).map(|nth| &settled[settled.len() - 1 - nth * settled.len() / count]);
         tiles.extend(kept.map(|frame| Tile { frame: *frame, findings: Vec::new() }));
     }
     for (finding, time) in findings.iter().filter_map(|finding| Some((finding, finding.time?))) {
