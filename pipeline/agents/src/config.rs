@@ -107,7 +107,9 @@ impl Agent {
                 "claude",
             ),
             ("codex", "") => command("codex exec --skip-git-repo-check", "--sandbox workspace-write", "codex"),
-            ("gemini-cli", "") => command("gemini", "--approval-mode auto_edit", "gemini --prompt-interactive"),
+            ("gemini-cli" | "gemini", "") => {
+                command("gemini", "--approval-mode auto_edit", "gemini --prompt-interactive")
+            }
             ("opencode", "") => command("opencode run", "", "opencode --prompt"),
             (_, "") => return None,
             ("anthropic", name) => model(Provider::Anthropic, name),

@@ -171,13 +171,20 @@ impl Renderer {
             painter: job.backend.name(),
             ..Outcome::default()
         };
-        let outcome = match format {
-            Format::Movie(container, codec) => self.movie(&job, container, codec, elsewhere, outcome)?,
-            Format::Gif => gif::write(&job, outcome)?,
-            Format::Png => return stills::sequence(&job, outcome),
-            Format::Wav => sound::wav(&job, outcome)?,
+        let sized = |outcome| Outcome { bytes: output.metadata().map_or(0, |meta| meta.len()), ..outcome };
+        let made = match format {
+            Format::Movie(container, codec) => self.movie(&job, container, codec, elsewhere, outcome).map(sized),
+            Format::Gif => gif::write(&job, outcome).map(sized),
+            Format::Png => stills::sequence(&job, outcome),
+            Format::Wav => sound::wav(&job, outcome).map(sized),
         };
-        Ok(Outcome { bytes: output.metadata().map_or(0, |meta| meta.len()), ..outcome })
+        made.map_err(|error| match error {
+            // The only fault that names no file of its own.
+            RenderError::Paint(lost @ PaintError::Gpu(_)) => {
+                RenderError::Refused(format!("cannot render {}: {lost}", output.display()))
+            }
+            other => other,
+        })
     }
 }
 
