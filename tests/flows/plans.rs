@@ -115,6 +115,7 @@ fn a_plan_goes_through_its_seven_steps() {
     // 3. An interactive agent, whose log shows in the view.
     window.keys("g Down Y").shows("◂ headless_agent ▸").keys("Right Enter").shows("Cook it interactive_agent");
     window.keys("r 2").shows("Which bread?").keys("Enter").shows("[twe]").keys("rye Enter").shows("✓ Cook it");
+    until("the reply is appended", || desk.text("lunch/02-cook.md").contains("twe:end").then_some(()));
     assert_has(desk.text("lunch/02-cook.md"), "Which bread?\nrye\nUsing rye.");
 
     // 4. The rest, selected and run in order, across a resize.

@@ -11,6 +11,8 @@ use twe_workspace::Workspace;
 use crate::{Call, Command, Stop, Wish, tether::Tether};
 
 const SESSION: &str = "twe";
+/// tmux can close a pane before it has read a program's last words, so the pane outlives the agent by a moment.
+const LINGER: &str = "trap : INT; \"$@\"; status=$?; sleep 0.3; exit $status";
 const SET_UP: [&str; 5] = [
     "start-server",
     "set -g remain-on-exit on",
@@ -47,11 +49,15 @@ pub(crate) fn session(call: &Call<'_>, agent: &Command) -> Result<String, Stop> 
     let _tether = Tether::new("tmux -L \"$1\" kill-server", &socket)?;
     let mut start = call.launch("tmux")?;
     start.args(["-u", "-L", &socket]).args(SET_UP.iter().flat_map(|line| line.split(' ').chain([";"])));
-    // Through `env`, since tmux gives a lone word to a shell; and it reads a final `;` as its own.
+    // tmux reads a final `;` as its own.
     let words = call.filled(agent.interactive.as_ref().unwrap_or(&agent.command));
     let words = words.iter().map(|word| word.strip_suffix(';').map_or(word.clone(), |word| format!("{word}\\;")));
-    output(start.args(["new-session", "-d", "-s", SESSION, "-x", "120", "-y", "40", "env"]).args(words))
-        .map_err(Stop::Failed)?;
+    output(
+        start
+            .args(["new-session", "-d", "-s", SESSION, "-x", "120", "-y", "40", "/bin/sh", "-c", LINGER, "twe"])
+            .args(words),
+    )
+    .map_err(Stop::Failed)?;
     call.overseer.report(&format!("Join with: {}", attach_command(call.workspace, call.task.id).join(" ")));
 
     let look = [
