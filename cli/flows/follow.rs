@@ -76,7 +76,7 @@ impl Desk<'_> {
             let is_open = || {
                 Ok::<_, Failure>(matches!(
                     workspace.run_info(run)?.state,
-                    RunState::Waiting | RunState::WaitingForApproval
+                    RunState::Waiting | RunState::Running | RunState::WaitingForApproval
                 ))
             };
             let goes_on = self.host.is_under_way(run)? || patient && is_open()?;
