@@ -23,6 +23,12 @@ pub static SETS: &[(&str, &str)] = files!["sets":
     "classroom.svg", "kitchen.svg", "living-room.svg", "office.svg", "park.svg", "space.svg", "stage.svg", "street.svg"
 ];
 
+/// The scenic backdrops, by file name.
+pub static BACKDROPS: &[(&str, &str)] = files!["backdrops":
+    "blueprint.svg", "clouds.svg", "hills.svg", "microscope.svg", "skyline.svg", "stars.svg", "sunburst.svg",
+    "underwater.svg"
+];
+
 /// The font of a contact sheet's timecodes.
 pub static DIGITS: &[u8] = include_bytes!("../fonts/SpaceGrotesk-Regular.ttf");
 

@@ -5,8 +5,9 @@
 use std::ops::Range;
 
 use kurbo::{Affine, Insets, Point, Rect, Size, Vec2};
+use twe_motion::Lerp;
 
-use crate::{Actor, Beat, Blocking, headroom, pose::Blend};
+use crate::{Actor, Beat, Blocking, headroom};
 
 /// Room beside the outermost marks, for arms.
 const ELBOW_ROOM: f64 = 270.0;
@@ -118,7 +119,7 @@ impl Framing<'_> {
                     () => peeping += seen.intersect(*whole).width() / whole.width(),
                 }
             }
-            let middle = aim.x.blend(group.center().x, 0.8);
+            let middle = aim.x.lerp(group.center().x, 0.8);
             let off = ((centre.x - middle) / half.x).powi(2) + ((centre.y - aim.y) / half.y).powi(2);
             Some((off * 1.5 + (zoom / best).ln().abs() * if step > 0 { 1.6 } else { 1.0 } + peeping, centre, zoom))
         };

@@ -6,11 +6,11 @@ use kurbo::Point;
 use peniko::Color;
 use serde::Deserialize;
 use twe_display::contrast;
+use twe_motion::Dice;
 use twe_script::{Accessory, Clothes, Hair, HairColor, Keyword, Look, SkinTone};
 
 use crate::{
     AssetError, Figure, Library,
-    dice::Dice,
     drawing::{Layer, Shape},
     figure::{Build, Features},
     palette::{Palette, Swatch, tone},
@@ -142,6 +142,7 @@ impl Library {
             bottom,
             accent,
             shoes,
+            lips: None,
         };
 
         let clothes = choices.clothes.map(Clothes::name).or(pick("clothes", &kind.clothes)).or(look.body.as_deref());

@@ -11,7 +11,6 @@
 mod acting;
 mod blocking;
 mod character;
-mod dice;
 mod director;
 mod drawing;
 mod dress;
@@ -23,7 +22,6 @@ mod pen;
 mod pose;
 mod puppet;
 mod scenery;
-mod track;
 mod walk;
 
 pub use acting::{Actor, Beat, PROP_SIZE, acting_time, headroom, lead_in};
@@ -31,11 +29,11 @@ pub use blocking::{Blocking, Misdirection};
 pub use character::{Character, Face};
 pub use director::{Frame, Framing, Shot, direct};
 pub use dress::{Choices, StockVoice};
-pub use figure::Figure;
+pub use figure::{Figure, face::LooseFace};
 pub use library::Library;
 pub use pose::Stance;
 pub use puppet::{Picture, Puppet};
-pub use scenery::{Scenery, outline};
+pub use scenery::Scenery;
 
 /// A file of `assets/cast` or `assets/sets` that cannot be used.
 #[derive(Debug, Clone, thiserror::Error)]

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use twe_motion::smooth;
 use twe_speech::Utterance;
 
-use crate::{Library, pose::Mouth, track::smooth};
+use crate::{Library, pose::Mouth};
 
 /// Seconds on each side over which one shape blends into the next.
 const BLEND: f64 = 0.05;

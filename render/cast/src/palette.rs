@@ -54,17 +54,19 @@ pub struct Palette {
     pub bottom: Color,
     pub accent: Color,
     pub shoes: Color,
+    /// Where they are not a dark tone of the skin.
+    pub lips: Option<Color>,
 }
 
 impl Palette {
     /// For drawings that belong to nobody.
     pub const PLAIN: Self = {
         let it = Color::from_rgb8(0xe3, 0xad, 0x7c);
-        Self { skin: it, hair: it, eyes: it, top: it, bottom: it, accent: it, shoes: it }
+        Self { skin: it, hair: it, eyes: it, top: it, bottom: it, accent: it, shoes: it, lips: None }
     };
 
     pub fn get(&self, swatch: Swatch) -> Color {
-        let Self { skin, hair, eyes, top, bottom, accent, shoes } = *self;
+        let Self { skin, hair, eyes, top, bottom, accent, shoes, .. } = *self;
         match swatch {
             Swatch::Fixed(colour) => colour,
             Swatch::Slot(slot, steps) => {
@@ -75,7 +77,7 @@ impl Palette {
 
     /// The line of a closed mouth.
     pub fn lips(&self) -> Color {
-        tone(self.skin, -4.0).lerp_rect(Color::from_rgb8(0x4a, 0x1c, 0x24), 0.72)
+        self.lips.unwrap_or_else(|| tone(self.skin, -4.0).lerp_rect(Color::from_rgb8(0x4a, 0x1c, 0x24), 0.72))
     }
 }
 

@@ -3,11 +3,11 @@
 use kurbo::{Affine, BezPath, Cap, Join, PathEl, Point, Shape as _, Stroke, Vec2};
 use peniko::{BlendMode, Color};
 use twe_display::{ArtBuilder, Node};
+use twe_motion::smooth;
 
 use crate::{
     drawing::{Layer, Shape},
     palette::{Palette, tone},
-    track::smooth,
 };
 
 /// Makes a flat drawing turn like a ball: its middle moves, and its edges stay.

@@ -3,25 +3,9 @@
 use kurbo::Vec2;
 use serde::Deserialize;
 use twe_display::Node;
+use twe_motion::{Lerp, bump};
 
-use crate::{library::Mark, track::bump};
-
-pub trait Blend: Copy {
-    /// `share` may pass 0 and 1, for anticipation and overshoot.
-    fn blend(self, to: Self, share: f64) -> Self;
-}
-
-impl Blend for f64 {
-    fn blend(self, to: Self, share: f64) -> Self {
-        self + (to - self) * share
-    }
-}
-
-impl<T: Blend, const N: usize> Blend for [T; N] {
-    fn blend(self, to: Self, share: f64) -> Self {
-        std::array::from_fn(|index| self[index].blend(to[index], share))
-    }
-}
+use crate::library::Mark;
 
 /// Declares a set of numbers that are 0 at rest, and that add and blend.
 macro_rules! channels {
@@ -37,8 +21,8 @@ macro_rules! channels {
             }
         }
 
-        impl Blend for $name {
-            fn blend(self, to: Self, share: f64) -> Self {
+        impl Lerp for $name {
+            fn lerp(self, to: Self, share: f64) -> Self {
                 self.plus(to, share).plus(self, -share)
             }
         }
@@ -110,15 +94,15 @@ pub struct Arm {
     pub hand: Hand,
 }
 
-impl Blend for Arm {
-    fn blend(self, to: Self, share: f64) -> Self {
+impl Lerp for Arm {
+    fn lerp(self, to: Self, share: f64) -> Self {
         // A forearm that swings far passes in front of the body, and so looks shorter on the way.
         let swing = ((to.angles[1] - self.angles[1]).abs() / 130.0).min(1.0);
-        let [upper, fore] = self.lengths.blend(to.lengths, share);
+        let [upper, fore] = self.lengths.lerp(to.lengths, share);
         Self {
-            angles: self.angles.blend(to.angles, share),
+            angles: self.angles.lerp(to.angles, share),
             lengths: [upper, fore * (1.0 - 0.45 * swing * bump(share))],
-            hand: self.hand.blend(to.hand, share.clamp(0.0, 1.0)),
+            hand: self.hand.lerp(to.hand, share.clamp(0.0, 1.0)),
         }
     }
 }

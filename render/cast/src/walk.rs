@@ -3,11 +3,9 @@
 use std::{f64::consts::PI, ops::Range};
 
 use kurbo::Vec2;
+use twe_motion::{Lerp, smooth};
 
-use crate::{
-    pose::{Blend, Gait, SIDES},
-    track::smooth,
-};
+use crate::pose::{Gait, SIDES};
 
 /// Seconds that a step takes where there is no hurry.
 const STEP: f64 = 0.3;
@@ -46,7 +44,7 @@ impl Walk {
             if !is_stepping {
                 return (Vec2::new(plant(current - 1.0) - body - side * apart, 0.0), 0.0);
             }
-            let x = plant(current - 2.0).blend(plant(current), smooth(share));
+            let x = plant(current - 2.0).lerp(plant(current), smooth(share));
             let effort = (stride.abs() / 120.0).min(1.0);
             // The heel leaves first, and lands first.
             let tilt = (share * 2.0 * PI).sin() * 0.42 * effort * distance.signum();

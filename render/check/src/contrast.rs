@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use twe_display::{DisplayList, Group, Node, Tag, contrast, luminance};
 use twe_media::Bitmap;
 use twe_paint::{Backend, PaintError};
-use twe_script::Code;
+use twe_script::{Code, LayerType};
 use twe_store::Digest;
 
 use crate::{
@@ -96,6 +96,10 @@ pub fn check(lives: &BTreeMap<Digest, Life>, report: &mut Report<'_>) -> Result<
             |thing| {
                 let text = thing.text?;
                 let life = lives.get(&text.key).filter(|life| life.resting.binary_search(frame).is_ok())?;
+                // What is dimmed on purpose is meant to be faint.
+                if thing.state.opacity < life.brightest * 0.8 {
+                    return None;
+                }
                 let (ratio, on) =
                     worst(&text, thing.state.opacity, &ground, scale).filter(|(ratio, _)| *ratio < LEAST)?;
                 Some((life.layer, *frame, text, ratio, on))
@@ -111,13 +115,12 @@ pub fn check(lives: &BTreeMap<Digest, Life>, report: &mut Report<'_>) -> Result<
                 "{} has a contrast of {ratio:.1}:1 with what is behind it, and needs {LEAST}:1",
                 quote(text.lettering().map_or("", |it| &it.text))
             );
-            (
-                message,
-                format!(
-                    "set `color` to \"{}\", or give it a `background` or a `stroke`",
-                    if luminance(on) > 0.18 { "#111" } else { "white" }
-                ),
-            )
+            let colour = if luminance(on) > 0.18 { "#111" } else { "white" };
+            let hint = match timeline.layers[layer].kind {
+                LayerType::Drawing => format!("give it fill='{colour}', or make it a `label`"),
+                _ => format!("set `color` to \"{colour}\", or give it a `background` or a `stroke`"),
+            };
+            (message, hint)
         });
     }
     Ok(())

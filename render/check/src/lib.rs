@@ -6,6 +6,7 @@
 mod contrast;
 mod faces;
 mod flashing;
+mod framing;
 mod layers;
 mod pacing;
 mod sight;
@@ -35,6 +36,7 @@ fn findings(timeline: &Timeline) -> Result<Vec<Diagnostic>, PaintError> {
     let mut report = Report { timeline, found: timeline.warnings.clone(), reported: HashSet::new() };
     let (mut text, mut layers) = (text::Watch::default(), layers::Watch::default());
     let (mut pacing, mut flashing) = (pacing::Watch::default(), flashing::Watch::default());
+    let mut framing = framing::Watch::default();
     let (mut faces, mut before) = (faces::Watch::default(), Sight::default());
     for first in timeline.frames.clone().step_by(BATCH as usize) {
         let frames = first..(first + BATCH).min(timeline.frames.end);
@@ -42,6 +44,7 @@ fn findings(timeline: &Timeline) -> Result<Vec<Diagnostic>, PaintError> {
         for sight in sights {
             text.see(&sight, &before, &mut report);
             layers.see(&sight, &mut report);
+            framing.see(&sight, &mut report);
             faces.see(&sight, &mut report);
             pacing.see(&sight, &before, &mut report);
             flashing.see(&sight, &before, timeline);
@@ -49,6 +52,7 @@ fn findings(timeline: &Timeline) -> Result<Vec<Diagnostic>, PaintError> {
         }
     }
     pacing.finish(&mut report);
+    framing.finish(&mut report);
     layers.finish(&mut report);
     flashing.finish(&mut report)?;
     contrast::check(&text.finish(&mut report), &mut report)?;
@@ -61,8 +65,8 @@ fn findings(timeline: &Timeline) -> Result<Vec<Diagnostic>, PaintError> {
 struct Report<'a> {
     timeline: &'a Timeline,
     found: Vec<Diagnostic>,
-    /// By the layer's path.
-    reported: HashSet<(&'a str, Code)>,
+    /// By where the layer is written.
+    reported: HashSet<(&'a str, usize, Code)>,
 }
 
 impl Report<'_> {
@@ -76,7 +80,7 @@ impl Report<'_> {
         words: impl FnOnce() -> (String, String),
     ) {
         let info = &self.timeline.layers[layer];
-        if !info.allow.contains(&code) && self.reported.insert((&info.place.path, code)) {
+        if !info.allow.contains(&code) && self.reported.insert((&info.place.path, info.place.span.start, code)) {
             let (message, hint) = words();
             self.found.push(info.place.warning(code, message).hint(hint).seen(self.timeline.fps.time(frame), area));
         }
@@ -93,6 +97,15 @@ impl Report<'_> {
                     .seen(timeline.fps.time(frame), Some(timeline.canvas().to_rect())),
             );
         }
+    }
+}
+
+/// What a message calls a layer, a part or a label.
+fn title(layer: &twe_scene::LayerInfo) -> String {
+    match &layer.name {
+        Some(name) if layer.kind == twe_script::LayerType::Drawing => format!("`{name}`"),
+        _ if layer.is_label => format!("the label at {}", layer.place.path),
+        _ => layer.place.path.to_string(),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use kurbo::{Affine, Rect};
-use twe_display::{Art, Blend, Lettering, Node, Tag, is_upright, scale_of};
+use twe_display::{Art, Blend, DisplayList, Lettering, Node, Tag, is_upright, scale_of};
 use twe_scene::{Face, Timeline};
 use twe_store::{Digest, Digester};
 
@@ -11,6 +11,8 @@ use twe_store::{Digest, Digester};
 pub struct Sight {
     pub frame: u64,
     pub digest: Digest,
+    /// Of all but the captions.
+    pub picture: Digest,
     /// From back to front.
     pub things: Vec<Thing>,
     /// Changes when something that fills much of the canvas does.
@@ -28,6 +30,8 @@ pub struct State {
     pub in_flight: bool,
     pub is_changing: bool,
     pub is_close_up: bool,
+    /// It belongs to a character.
+    pub is_cast: bool,
     pub is_decoration: bool,
     pub is_caption: bool,
     /// Blurred, blended or shaded, so its pixels are not what its geometry says.
@@ -77,6 +81,7 @@ impl Sight {
             in_flight: false,
             is_changing: false,
             is_close_up: false,
+            is_cast: false,
             is_decoration: false,
             is_caption: false,
             is_altered: false,
@@ -87,13 +92,35 @@ impl Sight {
         let mut walk = Walk { timeline, things: Vec::new(), large: Digester::new() };
         walk.node(&list.root, state);
         let (faces, captions) = (timeline.faces_at(frame), timeline.captions_at(frame));
-        Self { frame, digest: list.digest(), large: walk.large.finish(), things: walk.things, faces, captions }
+        let picture = if captions.is_empty() { None } else { Some(without_captions(&list).digest()) };
+        let digest = list.digest();
+        Self {
+            frame,
+            digest,
+            picture: picture.unwrap_or(digest),
+            large: walk.large.finish(),
+            things: walk.things,
+            faces,
+            captions,
+        }
+    }
+
+    /// The faces of the characters who stand in front of the thing at `index`.
+    pub fn faces_in_front_of(&self, index: usize) -> &[Face] {
+        if self.things[index + 1..].iter().any(|thing| thing.state.is_cast) { &self.faces } else { &[] }
     }
 
     /// The solid things in front of the thing at `index`.
     pub fn in_front_of(&self, index: usize) -> impl Iterator<Item = (&Thing, Rect)> {
         self.things[index + 1..].iter().filter_map(|thing| Some((thing, thing.solid?)))
     }
+}
+
+fn without_captions(list: &DisplayList) -> DisplayList {
+    let Node::Group(root) = &list.root else { return list.clone() };
+    let is_caption = |node: &Node| matches!(node, Node::Group(group) if group.tag == Some(Tag::Captions));
+    let rest: Vec<_> = root.children.iter().filter(|child| !is_caption(child)).cloned().collect();
+    DisplayList { root: rest.into(), ..*list }
 }
 
 struct Walk<'a> {
@@ -127,11 +154,14 @@ impl Walk<'_> {
                         };
                     }
                     Some(Tag::InFlight) => state.in_flight = true,
-                    Some(Tag::Changing) => state.is_changing = true,
+                    Some(Tag::Changing) => {
+                        state.is_changing = true;
+                        state.is_cast = state.layer.is_none();
+                    }
                     Some(Tag::CloseUp) => state.is_close_up = true,
                     Some(Tag::Decoration) => state.is_decoration = true,
                     Some(Tag::Captions) => state.is_caption = true,
-                    None => {}
+                    Some(Tag::Piece(_)) | None => {}
                 }
                 // Colour filters on a large group can flash too.
                 for filter in group.filters.iter().filter(|_| !state.is_decoration) {

@@ -9,6 +9,7 @@ use twe_store::Digest;
 use crate::{
     Report, quote,
     sight::{Sight, Text, Thing},
+    title,
 };
 
 /// The least font size, as a share of the canvas's shorter side.
@@ -30,6 +31,8 @@ pub struct Life {
     best: (Clarity, u64, Rect),
     /// The frames in which it was at rest and in the clear.
     pub resting: Vec<u64>,
+    /// The most opaque that it ever is. Where it is less, it is dimmed on purpose.
+    pub brightest: f32,
 }
 
 #[derive(Default)]
@@ -86,7 +89,10 @@ impl Watch {
                 last: 0,
                 best: Default::default(),
                 resting: Vec::new(),
+                brightest: 0.0,
             });
+            life.brightest = life.brightest.max(thing.state.opacity);
+            let head = sight.faces_in_front_of(index).iter().find(|face| overlap(&text.lines, face.head()) > 0.15);
             let shows = area.intersect(canvas.to_rect()).area() > 0.0;
             if shows && thing.state.opacity > 0.3 && cover.is_none() && (life.readable == 0 || life.last < sight.frame)
             {
@@ -101,7 +107,7 @@ impl Watch {
             }
             // A frame like the last has nothing new to judge.
             let is_judged = sight.digest == before.digest && life.resting.last() == Some(&before.frame);
-            life.resting.extend(cover.is_none().then_some(sight.frame));
+            life.resting.extend((cover.is_none() && head.is_none()).then_some(sight.frame));
             if is_judged {
                 continue;
             }
@@ -116,14 +122,23 @@ impl Watch {
             };
             if let Some(other) = cover.filter(|(other, _)| has_stopped(other)).and_then(|(other, _)| other.state.layer)
             {
-                let path = &timeline.layers[other].place.path;
-                judge.find(Code::Covered, |it| {
-                    (format!("{it} is hidden by {path}"), format!("move one of them, or list this layer after {path}"))
-                });
+                let name = title(&timeline.layers[other]);
+                if timeline.layers[other].is_label {
+                    let hint = "give the label a `side` or an `end`, shorten it, or move the things apart";
+                    judge.find(Code::Overlap, |text| (format!("{name} lies on {text}"), hint.into()));
+                } else {
+                    judge.find(Code::Covered, |text| {
+                        (format!("{text} is hidden by {name}"), format!("move one of them, or list this after {name}"))
+                    });
+                }
+            }
+            if let Some(face) = head.filter(|face| !face.is_walking) {
+                let hint = "move the layer clear of the cast, or remove its `x` and `y` so that they present it";
+                judge.find(Code::Covered, |text| (format!("{text} is hidden by `{}`", face.id), hint.into()));
             }
             let mut captions = sight.things.iter().filter(|other| other.state.is_caption && !other.state.is_decoration);
             if let Some(caption) = captions.find(|it| {
-                !thing.state.is_close_up
+                thing.state.opacity > 0.3
                     && it
                         .text
                         .as_ref()
@@ -157,14 +172,16 @@ impl Watch {
                     && !is_hidden()
                     && !timeline.layers[other_layer].allow.contains(&Code::Overlap)
                 {
-                    let (path, down) =
-                        (&timeline.layers[other_layer].place.path, other.area().y1 - area.y0 + text.size * 0.3);
-                    judge.find(Code::Overlap, |it| {
-                        (
-                            format!("{it} overlaps the text of {path}"),
-                            format!("move it {down:.0} px down, or remove `x` and `y` to let it flow"),
-                        )
-                    });
+                    let name = title(&timeline.layers[other_layer]);
+                    let down = other.area().y1 - area.y0 + text.size * 0.3;
+                    let hint = match judge.kind() {
+                        Kind::Layer => format!("move it {down:.0} px down, or remove `x` and `y` to let it flow"),
+                        Kind::Drawn => "move one of them, or make it a `label`, which finds its own place".into(),
+                        Kind::Label => {
+                            "give the label a `side` or an `end`, shorten it, or move the things apart".into()
+                        }
+                    };
+                    judge.find(Code::Overlap, |text| (format!("{text} overlaps the text of {name}"), hint));
                 }
             }
         }
@@ -209,7 +226,27 @@ struct Judge<'a, 'b> {
     quoted: String,
 }
 
+/// What a text is part of, which decides how it can be mended.
+enum Kind {
+    Layer,
+    Drawn,
+    Label,
+}
+
 impl Judge<'_, '_> {
+    fn kind(&self) -> Kind {
+        match &self.report.timeline.layers[self.layer] {
+            layer if layer.is_label => Kind::Label,
+            layer if layer.kind == LayerType::Drawing => Kind::Drawn,
+            _ => Kind::Layer,
+        }
+    }
+
+    /// The first hint is for a layer, and the second for a drawing's `<text>`.
+    fn hint(&self, for_layer: String, for_drawing: String) -> String {
+        if matches!(self.kind(), Kind::Drawn) { for_drawing } else { for_layer }
+    }
+
     fn find(&mut self, code: Code, words: impl FnOnce(&str) -> (String, String)) {
         self.report.layer(self.layer, code, self.frame, Some(self.area), || words(&self.quoted));
     }
@@ -220,18 +257,24 @@ impl Judge<'_, '_> {
         if past > 2.0 && !state.is_close_up {
             let hint =
                 format!("move it {:.0} px in, make it smaller, or remove `x` and `y` to let it flow", past + 40.0);
+            let hint = self.hint(hint, "move it in, or give it text-anchor='middle' or a smaller font-size".into());
             self.find(Code::OffCanvas, |it| (format!("{it} reaches {past:.0} px past the canvas's {side} edge"), hint));
         }
         let (past, side) = overhang(self.area, state.holder.map_or(state.clip, |holder| holder.intersect(state.clip)));
         if past > text.size * 0.12 {
             let hint =
                 format!("make the box {past:.0} px larger, or leave out `fontSize` so that the text shrinks to fit");
+            let hint = self.hint(hint, "move it inside the viewBox, or give it a smaller font-size".into());
             self.find(Code::Clipped, |it| (format!("{it} reaches {past:.0} px past the {side} of its box"), hint));
         }
         let least = canvas.min_side() * LEAST_SIZE;
         if text.size < least - 0.1 {
             let hint =
                 format!("set `fontSize` to {:.0} or more; if it shrank to fit, put less in this scene", least.ceil());
+            let hint = self.hint(
+                hint,
+                format!("make its font-size {:.1} times as large, or make it a `label`", least * 1.3 / text.size),
+            );
             self.find(Code::TooSmall, |it| (format!("{it} is {:.0} px high, too small to read", text.size), hint));
         }
     }

@@ -16,13 +16,18 @@ pub struct Art {
     pub solid: Option<Rect>,
     /// For checks, where the drawing is text.
     pub lettering: Option<Lettering>,
+    /// How many of its first operations are soft gradients over all of it, which are summed exactly and dithered.
+    pub washes: usize,
 }
 
 pub enum Content {
     Ops(Vec<(Affine, Op)>),
     Svg(Box<usvg::Tree>),
+    /// One element of an SVG, in its parent's coordinates.
+    SvgElement(usvg::Node),
 }
 
+#[derive(Clone)]
 pub enum Op {
     Fill(BezPath, Fill, Ink),
     Stroke(BezPath, Stroke, Ink),
@@ -107,7 +112,12 @@ impl Art {
     /// `digest` is that of the SVG's source.
     pub fn svg(tree: usvg::Tree, digest: Digest) -> Self {
         let bounds = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
-        Self { content: Content::Svg(Box::new(tree)), bounds, digest, solid: None, lettering: None }
+        Self { content: Content::Svg(Box::new(tree)), bounds, digest, solid: None, lettering: None, washes: 0 }
+    }
+
+    /// Its operations, each with its transform. An SVG has none.
+    pub fn ops(&self) -> &[(Affine, Op)] {
+        if let Content::Ops(ops) = &self.content { ops } else { &[] }
     }
 }
 
@@ -120,6 +130,7 @@ pub struct ArtBuilder {
     ops: Vec<(Affine, Op)>,
     bounds: Option<Rect>,
     solid: Option<Rect>,
+    washes: usize,
     digester: Digester,
 }
 
@@ -162,9 +173,38 @@ impl ArtBuilder {
         self.push(Op::PopLayer, None);
     }
 
+    /// Declares all that is drawn so far to be washes: an opaque colour, and soft gradients over the same box.
+    pub fn end_washes(&mut self) {
+        self.washes = self.ops.len();
+        self.digester.with(self.washes);
+    }
+
+    /// Adds an operation of another drawing.
+    pub fn op(&mut self, transform: Affine, op: Op) {
+        self.transform = transform;
+        match op {
+            Op::Fill(path, Fill::NonZero, ink) => self.fill(&path, ink),
+            Op::Fill(path, Fill::EvenOdd, ink) => self.fill_even_odd(path, ink),
+            Op::Stroke(path, stroke, ink) => self.stroke(&path, stroke, ink),
+            Op::Glyphs(run, stroke, ink) => self.glyphs(run, stroke, ink),
+            Op::PushLayer { .. } | Op::PopLayer => self.push(op, None),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ops.is_empty()
+    }
+
     pub fn finish(mut self) -> Art {
         let (bounds, digest) = (self.bounds.unwrap_or_default(), self.digester.finish());
-        Art { content: Content::Ops(self.ops), bounds, digest, solid: self.solid, lettering: self.lettering }
+        Art {
+            content: Content::Ops(self.ops),
+            bounds,
+            digest,
+            solid: self.solid,
+            lettering: self.lettering,
+            washes: self.washes,
+        }
     }
 
     fn push(&mut self, op: Op, bounds: Option<Rect>) {

@@ -6,6 +6,7 @@
 mod art;
 mod colour;
 mod digest;
+mod walk;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ pub use colour::{ColourMatrix, contrast, luminance};
 use kurbo::{Affine, Rect, RoundedRect, Size, Vec2};
 use twe_media::{Clip, Still};
 use twe_store::Digest;
+pub use walk::Leaf;
 
 /// One frame.
 #[derive(Clone)]
@@ -159,7 +161,7 @@ pub enum Blend {
 /// Says where a group came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tag {
-    /// A layer, by its index in the timeline. `moving` while it enters or exits.
+    /// A layer, a part or a label, by its index in the timeline. `moving` while it enters or exits.
     Layer {
         index: usize,
         moving: bool,
@@ -173,6 +175,8 @@ pub enum Tag {
     /// Shadows, glows and backdrops: seen, but not content.
     Decoration,
     Captions,
+    /// What a morph keeps together, and finds again by this key: a named thing, or a word.
+    Piece(Digest),
 }
 
 /// WGSL run over an area.

@@ -9,6 +9,7 @@ mod gpu;
 mod plan;
 mod raster;
 mod region;
+mod wash;
 
 use std::sync::Arc;
 

@@ -7,7 +7,10 @@ use peniko::{ImageAlphaType, ImageSampler};
 use resvg::tiny_skia;
 use twe_display::{Art, Content, GlyphRun, Ink, Op};
 use twe_media::Bitmap;
-use vello_cpu::{Glyph, Image, ImageSource, PixelMetadata, Pixmap, PixmapMut, RenderContext, Resources};
+use vello_cpu::{
+    Glyph, Image, ImageSource, PixelMetadata, Pixmap, PixmapMut, RasterizerSettings, RenderContext, Resources,
+    TargetInit,
+};
 
 #[derive(Default)]
 pub struct Rasteriser {
@@ -18,22 +21,29 @@ impl Rasteriser {
     /// Replaces every pixel of `target`.
     pub fn art(&mut self, art: &Art, transform: Affine, target: &mut Bitmap) {
         match &art.content {
-            Content::Ops(ops) => self.render(target, |context, resources| {
-                let mut depth = 0;
-                for (own, op) in ops {
-                    context.set_transform(transform * *own);
-                    draw(context, resources, op, &mut depth);
-                }
-                (0..depth).for_each(|_| context.pop_layer());
-            }),
-            Content::Svg(tree) => {
-                let [a, b, c, d, x, y] = transform.as_coeffs().map(|value| value as f32);
-                target.data.fill(0);
-                if let Some(mut pixmap) =
-                    tiny_skia::PixmapMut::from_bytes(&mut target.data, target.width, target.height)
-                {
-                    resvg::render(tree, tiny_skia::Transform::from_row(a, b, c, d, x, y), &mut pixmap);
-                }
+            Content::Ops(ops) => {
+                let (washes, rest) = ops.split_at(art.washes);
+                let under = if washes.is_empty() {
+                    RasterizerSettings::default().target_init
+                } else {
+                    crate::wash::paint(washes, transform, target);
+                    TargetInit::SrcOver
+                };
+                self.render(target, under, |context, resources| {
+                    let mut depth = 0;
+                    for (own, op) in rest {
+                        context.set_transform(transform * *own);
+                        draw(context, resources, op, &mut depth);
+                    }
+                    (0..depth).for_each(|_| context.pop_layer());
+                });
+            }
+            Content::Svg(tree) => with_resvg(target, |pixmap| resvg::render(tree, skia(transform), pixmap)),
+            Content::SvgElement(element) => {
+                // resvg moves the element's box to the origin, which this undoes.
+                let corner = element.abs_layer_bounding_box().map_or([0.0; 2], |area| [area.x(), area.y()]);
+                let transform = skia(transform).pre_translate(corner[0], corner[1]);
+                with_resvg(target, |pixmap| _ = resvg::render_node(element, transform, pixmap));
             }
         }
     }
@@ -41,21 +51,38 @@ impl Rasteriser {
     /// Fills `target` with a picture that is turned or mirrored.
     pub fn picture(&mut self, picture: Arc<Pixmap>, transform: Affine, target: &mut Bitmap) {
         let all = Rect::new(0.0, 0.0, target.width.into(), target.height.into());
-        self.render(target, |context, _| {
+        self.render(target, RasterizerSettings::default().target_init, |context, _| {
             context.set_paint(Image { image: ImageSource::Pixmap(picture), sampler: ImageSampler::default() });
             context.set_paint_transform(transform);
             context.fill_rect(&all);
         });
     }
 
-    fn render(&mut self, target: &mut Bitmap, draw: impl FnOnce(&mut RenderContext, &mut Resources)) {
+    fn render(
+        &mut self,
+        target: &mut Bitmap,
+        target_init: TargetInit,
+        draw: impl FnOnce(&mut RenderContext, &mut Resources),
+    ) {
         let (width, height) = (target.width as u16, target.height as u16);
         let mut context = RenderContext::new(width, height);
         draw(&mut context, &mut self.resources);
         context.flush();
         if let Some(pixmap) = PixmapMut::new(width, height, &mut target.data) {
-            context.render(pixmap, &mut self.resources);
+            context.render_with(pixmap, &mut self.resources, RasterizerSettings { target_init, ..Default::default() });
         }
+    }
+}
+
+fn skia(transform: Affine) -> tiny_skia::Transform {
+    let [a, b, c, d, x, y] = transform.as_coeffs().map(|value| value as f32);
+    tiny_skia::Transform::from_row(a, b, c, d, x, y)
+}
+
+fn with_resvg(target: &mut Bitmap, draw: impl FnOnce(&mut tiny_skia::PixmapMut<'_>)) {
+    target.data.fill(0);
+    if let Some(mut pixmap) = tiny_skia::PixmapMut::from_bytes(&mut target.data, target.width, target.height) {
+        draw(&mut pixmap);
     }
 }
 

@@ -13,7 +13,7 @@ use twe_script::{Code, Diagnostic, Place, limits};
 use twe_sound::Part;
 use twe_text::{Family, TextError};
 
-use crate::{LayerInfo, resolve::Request, typeset::Typesetter};
+use crate::{LayerInfo, art::Gallery, resolve::Request, typeset::Typesetter};
 
 pub struct Builder<'a> {
     pub request: Request<'a>,
@@ -25,6 +25,7 @@ pub struct Builder<'a> {
     /// Why each other `src` could not be had, so that a server that stalls is waited for once.
     pub missing: HashMap<String, String>,
     pub layers: Vec<LayerInfo>,
+    pub art: Gallery,
     /// The sound of the clips built since it was last taken, on their own clock.
     pub sounds: Vec<Part>,
 }
@@ -33,6 +34,12 @@ impl Builder<'_> {
     /// One pixel of a canvas whose shorter side is 1080. Themes are measured in these.
     pub fn unit(&self) -> f64 {
         self.canvas.min_side() / 1080.0
+    }
+
+    /// Lists a layer, a part or a label for checks, and gives its index.
+    pub fn list(&mut self, layer: LayerInfo) -> usize {
+        self.layers.push(layer);
+        self.layers.len() - 1
     }
 
     pub fn has_errors(&self) -> bool {

@@ -1,117 +1,123 @@
-//! A scene's camera.
+//! A scene's `camera` becomes shots.
 
-use kurbo::{Affine, Size};
-use twe_script::{Camera as Keys, Easing, Length, Shot};
+use kurbo::{Point, Rect, Vec2};
+use twe_motion::{Ease, spread};
+use twe_script::{Camera as Keys, Easing, Length};
+use twe_stage::{Camera, Framing, Plane, Shot, Stage, union};
 
-use crate::{
-    builder::Builder,
-    clock::Clock,
-    curve::Curve,
-    layers::{Landmark, landmark},
-    skit::Skit,
-};
+use crate::{builder::Builder, element::Site, skit::Skit};
 
-/// The centre, the logarithm of the zoom (so that a zoom keeps its pace) and the angle.
-pub struct Camera {
-    curve: Curve<[f64; 4]>,
-    canvas: Size,
+/// How far "auto" pushes in.
+const PUSH: f64 = 1.051;
+/// Seconds that the move to or from a thing takes, and that from the wide view to a first shot.
+const MOVE: f64 = 1.1;
+const OPENING_MOVE: f64 = 1.0;
+/// The shares of the canvas's width and height that a thing fills, and the most that it is enlarged to do so.
+const FILL: [f64; 2] = [0.8, 0.62];
+const MAX_ZOOM: f64 = 2.5;
+/// A thing that is followed is shown with more of what it moves through.
+const MAX_FOLLOWING_ZOOM: f64 = 1.8;
+
+fn still(framing: Framing) -> Shot {
+    Shot { start: 0.0, takes: 0.0, ease: Ease::Smooth, framing, follows: None }
 }
 
-impl Camera {
-    /// Follows a skit's beats.
-    pub fn directed(shots: &[twe_cast::Shot], canvas: Size) -> Option<Self> {
-        let view = |shot: &twe_cast::Shot| [shot.centre.x, shot.centre.y, shot.zoom.ln(), 0.0];
-        let keys = shots.windows(2).flat_map(|pair| {
-            let (from, to) = (&pair[0], &pair[1]);
-            [(Some(to.start), view(from), Easing::Linear), (Some(to.start + to.takes), view(to), Easing::IN_OUT)]
-        });
-        Some(Self { curve: Curve::new(keys.collect(), &(0.0..0.0))?, canvas })
-    }
+/// Follows a skit's beats.
+pub fn directed(shots: &[twe_cast::Shot], stage: &Stage) -> Option<Camera> {
+    let shot = |shot: &twe_cast::Shot| Shot {
+        start: shot.start,
+        takes: shot.takes,
+        ease: Ease::Given(Easing::IN_OUT),
+        ..still(Framing { centre: shot.centre, zoom: shot.zoom, angle: 0.0 })
+    };
+    let shots: Vec<_> = shots.iter().map(shot).collect();
+    let mut camera = Camera::new(&shots, stage).filter(|_| shots.len() > 1)?;
+    camera.leaves_layers = true;
+    Some(camera)
+}
 
-    pub fn new(
-        keys: &Keys,
-        clock: &Clock,
-        life: f64,
-        landmarks: &[Landmark],
-        skit: Option<&Skit>,
-        builder: &mut Builder<'_>,
-    ) -> Option<Self> {
-        let canvas = builder.canvas;
-        let wide = [canvas.width / 2.0, canvas.height / 2.0, 0.0, 0.0];
-        let shots = match keys {
-            Keys::Wide => return None,
-            Keys::Auto => {
-                return Some(Self {
-                    curve: Curve::between(wide, [wide[0], wide[1], 0.05, 0.0], 0.0..life, Easing::Linear),
-                    canvas,
-                });
-            }
-            Keys::Shots(shots) => shots,
-        };
-        let key = |shot: &Shot| {
-            let time = shot.time.as_ref().and_then(|time| builder.accept(clock.seconds(time)));
-            let found = shot.on.as_ref().map(|id| {
-                let character = || skit?.landmark(id, time.unwrap_or(0.0));
-                landmark(landmarks, id, &shot.at.key("on")).or_else(|error| {
-                    let ids = skit.into_iter().flat_map(Skit::ids);
-                    let near = twe_script::nearest(id, ids).map(|near| format!("did you mean `{near}`?"));
-                    character().ok_or_else(|| Box::new(twe_script::Diagnostic { hint: near.or(error.hint), ..*error }))
-                })
-            });
-            let subject = found.and_then(|found| builder.accept(found));
-            let fitted = subject.map_or(1.0, |it| {
-                (0.8 * canvas.width / it.width()).min(0.62 * canvas.height / it.height()).clamp(1.0, 2.5)
-            });
-            let centre = subject.map_or(canvas.to_rect().center(), |it| it.center());
-            let value = shot.value.as_ref();
-            let along =
-                |given: Option<Length>, whole: f64, default: f64| given.map_or(default, |length| length.of(whole));
-            let (x, y) = (
-                along(shot.x.or(value.and_then(|it| it.x)), canvas.width, centre.x),
-                along(shot.y.or(value.and_then(|it| it.y)), canvas.height, centre.y),
-            );
-            let zoom =
-                shot.zoom.map(|it| *it).or(value.and_then(|it| it.zoom).map(|it| *it)).unwrap_or(fitted).max(0.05);
-            (
-                time,
-                [x, y, zoom.ln(), shot.rotate.map_or(0.0, |it| it.to_radians())],
-                shot.easing.unwrap_or(Easing::IN_OUT),
-            )
-        };
-        let mut keys: Vec<_> = shots.iter().map(key).collect();
-        // A first shot that is not at the start is reached from the wide view.
-        if keys.len() == 1 || keys.first()?.0.is_some_and(|time| time > 0.0) {
-            let arrival = keys[0].0.unwrap_or(life);
-            keys[0].0 = Some(arrival);
-            keys.insert(
-                0,
-                (Some(if shots[0].time.is_some() { (arrival - 1.0).max(0.0) } else { 0.0 }), wide, Easing::Linear),
-            );
+pub fn scripted(
+    keys: &Keys,
+    stage: &Stage,
+    skit: Option<&Skit>,
+    site: &Site<'_>,
+    builder: &mut Builder<'_>,
+) -> Option<Camera> {
+    let wide = Framing::wide(stage.canvas);
+    let written = match keys {
+        Keys::Wide => return None,
+        Keys::Auto => {
+            let push = Shot {
+                takes: site.life.end,
+                ease: Ease::Given(Easing::Linear),
+                ..still(Framing { zoom: PUSH, ..wide })
+            };
+            return Camera::new(&[still(wide), push], stage);
         }
-        Some(Self { curve: Curve::new(keys, &(0.0..life))?, canvas })
-    }
+        Keys::Shots(shots) => shots,
+    };
+    let mut given: Vec<_> =
+        written.iter().map(|shot| builder.accept(site.clock.seconds(shot.time.as_ref()?))).collect();
+    let first = written.first()?;
+    // A first shot that is not at the start is reached from the wide view.
+    let opens_wide = given[0].map_or(written.len() == 1 && first.follow.is_none(), |time| {
+        time > 0.0 || written.len() == 1 && first.follow.is_none()
+    });
+    given[0].get_or_insert(if opens_wide { site.life.end } else { 0.0 });
+    let mut timed: Vec<_> = spread(given, &site.life).into_iter().zip(written).collect();
+    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-    /// `keeps_inside` stops the view at the canvas's edges, which a background picture ends at.
-    pub fn at(&self, time: f64, keeps_inside: bool) -> Affine {
-        let [x, y, zoom, angle] = self.curve.at(time);
-        let inside = |at: f64, whole: f64| {
-            if keeps_inside && zoom >= 0.0 {
-                at.min(whole - whole / 2.0 / zoom.exp()).max(whole / 2.0 / zoom.exp())
-            } else {
-                at
-            }
+    let mut shots = Vec::from_iter(opens_wide.then(|| still(wide)));
+    let mut before: Option<(f64, &twe_script::Shot)> = None;
+    for (time, keys) in timed {
+        let is_on_thing = |keys: &twe_script::Shot| keys.on.is_some() || keys.follow.is_some();
+        let longest = time - before.map_or(0.0, |(time, _)| time);
+        let natural = match before {
+            _ if keys.time.is_none() => longest,
+            None => OPENING_MOVE,
+            Some((_, last)) if is_on_thing(last) || is_on_thing(keys) => MOVE,
+            Some(_) => longest,
         };
-        let centre = (-inside(x, self.canvas.width), -inside(y, self.canvas.height));
-        Affine::translate(centre).then_scale(zoom.exp()).then_rotate(-angle).then_translate(self.canvas.to_vec2() / 2.0)
+        let takes = keys.duration.map_or(natural, |duration| duration.0).min(longest);
+        let shot = aimed(keys, time, stage, skit, builder);
+        shots.push(Shot {
+            start: time - takes,
+            takes,
+            ease: Ease::Given(keys.easing.unwrap_or(Easing::IN_OUT)),
+            ..shot
+        });
+        before = Some((time, keys));
     }
+    Camera::new(&shots, stage)
+}
 
-    /// When it arrives at each shot.
-    pub fn arrivals(&self) -> impl Iterator<Item = f64> {
-        self.curve.times().skip(1)
-    }
-
-    /// Whether it shows anything but the whole canvas.
-    pub fn is_close(&self, time: f64) -> bool {
-        self.curve.at(time)[2] > 0.06 || self.curve.at(time)[3] != 0.0
-    }
+/// What a shot shows on its arrival at `time`.
+fn aimed(keys: &twe_script::Shot, time: f64, stage: &Stage, skit: Option<&Skit>, builder: &mut Builder<'_>) -> Shot {
+    let canvas = stage.canvas;
+    let things =
+        keys.follow.as_ref().or(keys.on.as_ref()).and_then(|id| builder.accept(stage.find(id))).unwrap_or_default();
+    let area = |id: &twe_stage::ThingId| {
+        let portrait = skit
+            .filter(|_| stage[*id].plane == Plane::Cast)
+            .and_then(|skit| skit.landmark(stage[*id].alias.as_ref()?, time));
+        portrait.unwrap_or_else(|| stage.bounds(*id, time))
+    };
+    let subject = union(things.iter().map(area));
+    let most = if keys.follow.is_some() { MAX_FOLLOWING_ZOOM } else { MAX_ZOOM };
+    let fitted = |area: Rect| {
+        (FILL[0] * canvas.width / area.width()).min(FILL[1] * canvas.height / area.height()).clamp(1.0, most)
+    };
+    let value = keys.value.as_ref();
+    let zoom = keys.zoom.map(|zoom| *zoom).or(value.and_then(|value| value.zoom).map(|zoom| *zoom));
+    let zoom = zoom.or(subject.map(fitted)).unwrap_or(1.0).max(0.05);
+    // A thing stands in the middle of what the captions and the heading leave.
+    let aside = Vec2::new(0.0, canvas.height / 2.0 - stage.clear.center().y) / zoom;
+    let centre = subject.map_or(canvas.to_rect().center(), |area| area.center() + aside);
+    let along = |given: Option<Length>, whole: f64, default: f64| given.map_or(default, |length| length.of(whole));
+    let centre = Point::new(
+        along(keys.x.or(value.and_then(|value| value.x)), canvas.width, centre.x),
+        along(keys.y.or(value.and_then(|value| value.y)), canvas.height, centre.y),
+    );
+    let framing = Framing { centre, zoom, angle: keys.rotate.map_or(0.0, |angle| angle.to_radians()) };
+    Shot { follows: things.first().copied().filter(|_| keys.follow.is_some()), ..still(framing) }
 }

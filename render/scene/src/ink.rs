@@ -65,7 +65,8 @@ impl Fill {
 pub struct Pen {
     pub width: f64,
     pub colour: Color,
-    pub dash: Option<f64>,
+    /// The length of a dash, and of a gap.
+    pub dash: Option<[f64; 2]>,
 }
 
 impl Pen {
@@ -78,7 +79,7 @@ impl Pen {
         let stroke = Stroke::new(self.width).with_caps(Cap::Round).with_join(Join::Round);
         match self.dash {
             // Round caps lengthen each dash by the width.
-            Some(dash) => stroke.with_dashes(0.0, [(dash - self.width).max(0.01), dash + self.width]),
+            Some([dash, gap]) => stroke.with_dashes(0.0, [(dash - self.width).max(0.01), gap + self.width]),
             None => stroke,
         }
     }
@@ -86,6 +87,6 @@ impl Pen {
     /// With square corners, as boxes are.
     pub fn sharp(&self) -> Stroke {
         let stroke = Stroke::new(self.width).with_caps(Cap::Butt).with_join(Join::Miter).with_miter_limit(1.5);
-        self.dash.into_iter().fold(stroke, |stroke, dash| stroke.with_dashes(0.0, [dash, dash]))
+        self.dash.into_iter().fold(stroke, |stroke, dash| stroke.with_dashes(0.0, dash))
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use twe_media::{Clip, SoundReader};
-use twe_script::{Beat, Code, Kind, Layer, Place, Script, SoundChoice, Time, Trim};
+use twe_script::{Anchor, Beat, Code, Kind, Layer, Place, Script, SoundChoice, Time, Trim};
 use twe_speech::{Line, Utterance};
 
 use crate::{
@@ -187,10 +187,28 @@ pub fn natural_length(scene: &twe_script::Scene, beats: &Beats, builder: &mut Bu
         if beats.lines.is_empty() && beats.sounds.is_empty() { beats.clock.end } else { beats.clock.end + TAIL };
     // An effect's own tail is the scene's.
     let spoken = beats.lines.last().map_or(spoken, |last| spoken.min((last.end() + TAIL).max(beats.clock.end + 0.2)));
+    let acted = last_action(scene, &beats.clock);
     match spoken.max(needs.clips) {
-        0.0 => (1.2 + needs.characters / READING_SPEED).max(needs.last_event).max(3.0),
+        0.0 => (1.2 + needs.characters / READING_SPEED).max(needs.last_event).max(acted + 2.0 * TAIL).max(3.0),
+        length if acted > 0.0 => length.max(acted + TAIL / 3.0),
         length => length,
     }
+}
+
+/// When the last entry of `do` is over. Those that count from the scene's end, or never stop, do not hold it up.
+fn last_action(scene: &twe_script::Scene, clock: &Clock) -> f64 {
+    let mut last = 0.0_f64;
+    let mut previous = twe_stage::FIRST_ACTION;
+    for event in &scene.r#do {
+        let start = event
+            .at_
+            .as_ref()
+            .map_or(Some(previous), |time| clock.seconds(time).ok().filter(|_| time.anchor != Anchor::End));
+        let is_endless = event.orbit.is_some() && event.laps.is_none() && event.duration.is_none();
+        previous = start.map_or(0.0, |start| start + if is_endless { 0.0 } else { twe_stage::seconds_of(event) });
+        last = last.max(previous);
+    }
+    last
 }
 
 /// Encoders pad sound to whole packets, and this much of it is no reason to hold a clip's last frame.
@@ -207,13 +225,19 @@ struct Needs {
 impl Needs {
     fn add(&mut self, layer: &Layer, parent: f64, clock: &Clock, builder: &mut Builder<'_>) {
         let time = |time: &Option<Time>| time.as_ref().and_then(|time| clock.seconds(time).ok());
-        let (start, end) =
-            (time(&layer.common.start).unwrap_or(parent).max(parent), time(&layer.common.end).filter(|end| *end > 0.0));
+        let (start, end) = (
+            time(&layer.common.traits.start).unwrap_or(parent).max(parent),
+            time(&layer.common.traits.end).filter(|end| *end > 0.0),
+        );
         let count = |text: &str| text.chars().count() as f64;
         let (characters, last_part) = match &layer.kind {
             Kind::Text(text) => (count(&text.text.text), None),
             Kind::Code(code) => (count(&code.text) * 0.6, None),
             Kind::Counter(_) => (20.0, None),
+            Kind::Drawing(drawing) => {
+                let parts = drawing.parts.iter().flat_map(|parts| &parts.0);
+                (30.0, parts.filter_map(|(_, part)| time(&part.traits.start)).reduce(f64::max))
+            }
             Kind::List(list) => (
                 list.items.iter().map(|item| count(&item.text.text)).sum(),
                 list.items.iter().filter_map(|it| time(&it.start)).reduce(f64::max),

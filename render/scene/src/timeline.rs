@@ -1,19 +1,18 @@
 //! A resolved script, and the display list of any of its frames.
 
-use std::{ops::Range, path::PathBuf};
+use std::{ops::Range, path::PathBuf, sync::Arc};
 
 use kurbo::{Affine, Rect, Size};
 use peniko::Color;
 use twe_cast::Scenery;
 use twe_display::{Art, DisplayList, Node, Tag};
-use twe_script::{Code, Cue, Diagnostic, Fps, Layer, LayerType, Place};
+use twe_script::{Code, Cue, Diagnostic, Fps, LayerType, Place};
 use twe_sound::Mix;
+use twe_stage::{Handover, Plane, Posed, Role, Stage};
 
 use crate::{
     Face, SpokenWord,
-    camera::Camera,
     captions::{Page, Placing},
-    element::Element,
     schedule::Said,
     skit::Skit,
     transition::Transition,
@@ -39,7 +38,7 @@ pub struct Timeline {
     pub fresh_lines: usize,
     /// Of the whole script.
     pub place: Place,
-    pub(crate) overlay: Vec<Element>,
+    pub(crate) overlay: Stage,
     /// The captions that are on the video's clock.
     pub(crate) pages: Vec<Page>,
 }
@@ -53,7 +52,10 @@ pub struct Scene {
     /// On the video's clock.
     pub words: Vec<SpokenWord>,
     pub(crate) transition: Option<Transition>,
-    pub(crate) camera: Option<Camera>,
+    /// Where its transition is a morph out of the scene before.
+    pub(crate) handover: Option<Handover>,
+    /// All its things, and its camera.
+    pub stage: Stage,
     /// The camera follows the characters, and the layers stay where they are on the canvas.
     pub(crate) is_directed: bool,
     /// Speech bubbles may leave their place to be above their speakers.
@@ -63,42 +65,47 @@ pub struct Scene {
     pub(crate) set: Option<(&'static Scenery, Affine)>,
     /// Behind the layers that flow on a set.
     pub(crate) board: Option<Node>,
-    pub(crate) skit: Option<Skit>,
-    pub(crate) background: Vec<Element>,
-    pub(crate) layers: Vec<Element>,
-    pub(crate) front: Vec<Element>,
+    pub(crate) skit: Option<Arc<Skit>>,
     pub(crate) pages: Vec<Page>,
     /// These also keep their sound from being evicted.
     pub(crate) lines: Vec<Said>,
 }
 
-/// What checks need to know of a layer.
+/// What checks need to know of a layer, a drawing's part or a label.
 pub struct LayerInfo {
     pub place: Place,
     pub kind: LayerType,
+    pub name: Option<String>,
+    /// The index of what it lies in, which comes before it.
+    pub parent: Option<usize>,
     pub allow: Vec<Code>,
     /// On the video's clock.
     pub life: Range<f64>,
     /// The size of its box, where it draws one around what it holds.
     pub holder: Option<Size>,
+    /// It is a fault if it is never seen.
+    pub must_show: bool,
+    pub is_label: bool,
+    /// It travels, and is expected to stay in the frame.
+    pub travels: bool,
 }
 
 impl LayerInfo {
-    pub(crate) fn new(layer: &Layer, life: Range<f64>) -> Self {
+    pub(crate) fn new(place: &Place, kind: LayerType, parent: Option<usize>, life: Range<f64>) -> Self {
+        let place = place.clone();
         Self {
-            place: layer.common.at.clone(),
-            kind: layer.kind.layer_type(),
-            allow: layer.common.allow.clone(),
+            place,
+            kind,
+            name: None,
+            parent,
+            allow: Vec::new(),
             life,
             holder: None,
+            must_show: true,
+            is_label: false,
+            travels: false,
         }
     }
-}
-
-fn drawn(elements: &[Element], time: f64) -> Node {
-    let mut nodes = Vec::new();
-    elements.iter().for_each(|element| element.draw(time, &mut nodes));
-    nodes.into()
 }
 
 fn showing(pages: &[Page], time: f64) -> impl Iterator<Item = (&Page, f64)> {
@@ -114,27 +121,43 @@ impl Scene {
         self.id.clone().unwrap_or_else(|| self.number.to_string())
     }
 
-    fn view(&self, time: f64) -> Affine {
-        let has_edges = !self.background.is_empty() || self.set.is_some() || self.is_directed;
-        self.camera.as_ref().map_or(Affine::IDENTITY, |camera| camera.at(time, has_edges))
-    }
-
-    fn draw(&self, time: f64, canvas: Size) -> Node {
-        let (view, is_close) = (self.view(time), self.camera.as_ref().is_some_and(|camera| camera.is_close(time)));
-        let seen =
-            |node: Node| if is_close { node.transformed(view).tagged(Tag::CloseUp) } else { node.transformed(view) };
-        let (far, near) = self.set.map(|(scenery, placement)| scenery.draw(placement, view)).unzip();
-        let layers = Node::from(self.board.iter().cloned().chain([drawn(&self.layers, time)]).collect::<Vec<_>>());
+    /// `scenery` is the opacity of what is not a thing: the backdrop, the set and the board.
+    fn flatten(&self, posed: &Posed<'_>, scenery: f64, has_backdrop: bool) -> Node {
+        let (far, near) = self.set.map(|(scenery, placement)| scenery.draw(placement, posed.view(Plane::Cast))).unzip();
+        let faded = |node: Node| node.faded(scenery);
         let nodes = [
-            Some(self.backdrop.clone().tagged(Tag::Decoration)),
-            Some(seen(drawn(&self.background, time))),
-            far,
-            Some(if self.is_directed { layers } else { seen(layers) }),
-            self.skit.as_ref().map(|skit| seen(skit.draw(time, view.inverse().transform_rect_bbox(canvas.to_rect())))),
-            near.filter(|_| self.board.is_none()),
-            Some(drawn(&self.front, time)),
+            has_backdrop.then(|| faded(self.backdrop.clone()).tagged(Tag::Decoration)),
+            Some(posed.plane(Plane::Background)),
+            far.map(faded),
+            self.board.clone().map(|board| faded(board.transformed(posed.view(Plane::Layers)))),
+            Some(posed.plane(Plane::Layers)),
+            Some(posed.plane(Plane::Cast)),
+            near.filter(|_| self.board.is_none()).map(faded),
+            Some(posed.plane(Plane::Front)),
+            Some(posed.labels()),
         ];
         nodes.into_iter().flatten().collect::<Vec<_>>().into()
+    }
+
+    fn draw(&self, time: f64) -> Node {
+        self.flatten(&self.stage.pose(time), 1.0, true)
+    }
+
+    /// Whether something of its own hides its backdrop.
+    fn has_ground(&self) -> bool {
+        self.set.is_some() || self.stage.things().iter().any(|thing| thing.role == Role::Ground)
+    }
+
+    /// This scene at `time`, morphing out of the one `before`, which is at its own time.
+    fn morph(&self, handover: &Handover, before: (&Self, f64), time: f64, share: f64) -> Node {
+        let (before, old_time) = before;
+        let mut old = before.stage.pose(old_time);
+        let mut new = self.stage.pose(time);
+        handover.apply(&mut old, &mut new, share);
+        let is_same =
+            matches!((&before.backdrop, &self.backdrop), (Node::Art(old), Node::Art(new)) if old.digest == new.digest);
+        let is_clear = is_same && !before.has_ground() && before.board.is_none();
+        vec![before.flatten(&old, 1.0, true), self.flatten(&new, share, !is_clear && !self.has_ground())].into()
     }
 }
 
@@ -176,18 +199,28 @@ impl Timeline {
     pub fn at(&self, frame: u64) -> DisplayList {
         let scene = self.scene_at(frame);
         let (local, time) = (self.fps.time(frame - scene.frames.start), self.fps.time(frame));
-        let mut picture = scene.draw(local, self.canvas());
-        if let Some(transition) = scene.transition.as_ref().filter(|it| it.is_under_way(local)) {
-            let before = scene.number.checked_sub(2).map(|index| &self.scenes[index]);
-            let old = before.map_or_else(
-                || Art::filled(&self.canvas().to_rect(), Color::BLACK).into(),
-                |old| old.draw(self.fps.time(frame - old.frames.start), self.canvas()),
-            );
-            picture = transition.draw(old, picture, local, self.canvas()).tagged(Tag::InFlight);
-        }
+        let before = scene.number.checked_sub(2).map(|index| &self.scenes[index]);
+        let before = before.map(|before| (before, self.fps.time(frame - before.frames.start)));
+        let picture = match (
+            scene.transition.as_ref().filter(|transition| transition.is_under_way(local)),
+            scene.handover.as_ref().zip(before),
+        ) {
+            (None, _) => scene.draw(local),
+            (Some(transition), Some((handover, before))) => {
+                scene.morph(handover, before, local, transition.share(local)).tagged(Tag::InFlight)
+            }
+            (Some(transition), None) => {
+                let black = || Art::filled(&self.canvas().to_rect(), Color::BLACK).into();
+                let old = before.map_or_else(black, |(before, time)| before.draw(time));
+                transition.draw(old, scene.draw(local), local, self.canvas()).tagged(Tag::InFlight)
+            }
+        };
+        let overlay = self.overlay.pose(time);
         let captions =
             self.pages_at(frame).map(|(page, time, placing)| page.draw(time, &placing).tagged(Tag::Captions));
-        let nodes = [picture, drawn(&self.overlay, time)].into_iter().chain(captions);
+        let nodes = [picture, overlay.plane(Plane::Layers), overlay.plane(Plane::Front), overlay.labels()]
+            .into_iter()
+            .chain(captions);
         DisplayList { width: self.width, height: self.height, root: nodes.collect::<Vec<_>>().into() }
     }
 
@@ -200,7 +233,7 @@ impl Timeline {
             move |(page, time)| {
                 let anchor = skit
                     .zip(page.speaker)
-                    .and_then(|(skit, who)| skit.anchor(who, page.time.start, local, scene.view(local)));
+                    .and_then(|(skit, who)| skit.anchor(who, page.time.start, local, &scene.stage));
                 Some((page, time, page.placing(anchor, time, self.canvas())?))
             },
         )
@@ -217,38 +250,7 @@ impl Timeline {
         let time = self.fps.time(frame - scene.frames.start);
         let speaker =
             scene.lines.iter().find(|line| (line.start..line.end()).contains(&time)).and_then(|line| line.speaker);
-        scene.skit.as_ref().map_or(Vec::new(), |skit| skit.faces(time, scene.view(time), speaker))
-    }
-
-    /// The frames that show a scene at rest: just before anything in it leaves, and when all has arrived.
-    pub fn settled_frames(&self, scene: &Scene) -> Vec<u64> {
-        let (rate, length) = (self.fps.rate(), scene.frames.end - scene.frames.start);
-        let (mut leaving, mut rests) = (Vec::new(), scene.transition.as_ref().map_or(0.0, |it| it.duration));
-        for root in scene.background.iter().chain(&scene.layers).chain(&scene.front) {
-            root.walk(&mut |element| {
-                leaving.extend(Some(element.leaves()).filter(|time| *time > element.life.start));
-                rests = rests.max(element.settles());
-            });
-        }
-        // Of the frames after the last arrival, one with the last caption on it.
-        let captioned =
-            scene.pages.last().map_or(self.fps.time(length) / 2.0, |page| (page.time.start + page.time.end) / 2.0);
-        let shots = scene.camera.iter().filter(|_| !scene.is_directed).flat_map(Camera::arrivals);
-        let beats = scene
-            .skit
-            .iter()
-            .filter(|_| scene.has_bubbles || scene.is_directed)
-            .flat_map(|skit| skit.moments.iter().copied());
-        let arrivals = shots.chain(beats).filter(|time| *time < self.fps.time(length - 1));
-        let exits = leaving.iter().filter(|time| **time < self.fps.time(length - 1)).map(|time| time - 1.0 / rate);
-        let first_exit_after =
-            leaving.iter().copied().filter(|time| *time > rests).fold(f64::MAX, f64::min) - 1.0 / rate;
-        let times = exits.chain(arrivals).chain([(rests + 0.05).max(captioned).min(first_exit_after)]);
-        let mut frames: Vec<_> =
-            times.map(|time| scene.frames.start + ((time * rate) as u64).min(length - 1)).collect();
-        frames.sort_unstable();
-        frames.dedup_by(|later, earlier| ((*later - *earlier) as f64) < rate * 0.8);
-        frames
+        scene.skit.as_ref().map_or(Vec::new(), |skit| skit.faces(time, &scene.stage, speaker))
     }
 
     /// The line that is being said at a frame, or the last one before it in its scene.

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, Circle, Rect, Shape, Size, Vec2};
 use peniko::Color;
 use twe_display::{Art, Filter, Mask, Node, Program, Shader};
+use twe_motion::progress;
 use twe_script::{Easing, TransitionKind as Kind};
 use twe_shaders::BuiltIn;
+use twe_stage::{Handover, about};
 
-use crate::{curve::progress, layers::polygon, motion::about};
+use crate::layers::polygon;
 
 pub struct Transition {
     kind: Kind,
@@ -21,7 +23,11 @@ pub struct Transition {
 impl Transition {
     /// Seconds; at most `longest`, the incoming scene's length.
     pub fn duration(keys: &twe_script::Transition, longest: f64) -> f64 {
-        let default = if keys.r#type == Kind::Fade { 0.5 } else { 0.7 };
+        let default = match keys.r#type {
+            Kind::Fade => 0.5,
+            Kind::Morph => 0.9,
+            _ => 0.7,
+        };
         if keys.r#type == Kind::Cut { 0.0 } else { keys.duration.map_or(default, |it| it.0).min(longest) }
     }
 
@@ -34,7 +40,11 @@ impl Transition {
             _ => None,
         };
         let is_even = shader.is_some() || matches!(keys.r#type, Kind::Fade | Kind::Dip | Kind::Flash);
-        let easing = keys.easing.unwrap_or(if is_even { Easing::Linear } else { Easing::IN_OUT });
+        let easing = keys.easing.unwrap_or(match keys.r#type {
+            _ if is_even => Easing::Linear,
+            Kind::Morph => Easing::Bezier([0.42, 0.0, 0.48, 1.0]),
+            _ => Easing::IN_OUT,
+        });
         Self {
             kind: keys.r#type,
             duration: Self::duration(keys, longest),
@@ -48,8 +58,20 @@ impl Transition {
         time < self.duration - 1e-9
     }
 
+    pub fn is_morph(&self) -> bool {
+        self.kind == Kind::Morph
+    }
+
+    pub fn share(&self, time: f64) -> f64 {
+        self.easing.at(progress(time, 0.0, self.duration))
+    }
+
+    /// A morph that has a scene to come from needs its things, and is not drawn here.
     pub fn draw(&self, old: Node, new: Node, time: f64, canvas: Size) -> Node {
-        let (share, all) = (self.easing.at(progress(time, 0.0, self.duration)), canvas.to_rect());
+        let share = self.share(time);
+        let all = canvas.to_rect();
+        let shows_both = matches!(self.kind, Kind::Fade | Kind::Blur | Kind::Zoom | Kind::Ripple | Kind::Pixelate);
+        let [old, new] = if shows_both { Handover::part_texts(&old, &new, share) } else { [old, new] };
         let (old, new) = (old.cropped(all), new.cropped(all));
         let veil = |colour: Color, opacity: f64| Node::from(Art::filled(&all, colour)).faded(opacity);
         let through = |colour| {
@@ -66,7 +88,7 @@ impl Transition {
         let scaled = |node: &Node, scale: f64| node.clone().transformed(about(all.center(), Affine::scale(scale)));
         match self.kind {
             Kind::Cut => vec![new],
-            Kind::Fade => vec![old, new.faded(share)],
+            Kind::Fade | Kind::Morph => vec![old, new.faded(share)],
             Kind::Dip => through(Color::BLACK),
             Kind::Flash => through(Color::WHITE),
             Kind::SlideLeft => travel(-1.0, 0.0, 0.25),

@@ -6,7 +6,7 @@ use kurbo::Point;
 use peniko::Color;
 use twe_display::Node;
 use twe_script::{Emphasis, Markup, Place, TextKeys, TextStyle, TextTransform, same_name};
-use twe_text::{Align, Block, Fonts, Look, Paragraph, Span, Style};
+use twe_text::{Align, Block, Fonts, Look, Paragraph, Span, Style, TextError};
 
 use crate::{
     builder::Builder,
@@ -138,6 +138,10 @@ impl Type {
     }
 
     pub fn shape(&self, markup: &Markup, place: &Place, builder: &mut Builder<'_>) -> Option<Shaped> {
+        self.shape_with(markup, &builder.typesetter).map_or_else(|error| builder.text_error(&error, place), Some)
+    }
+
+    pub fn shape_with(&self, markup: &Markup, typesetter: &Typesetter) -> Result<Shaped, TextError> {
         // A change of case can change lengths, so each offset is found again from the text before it.
         let moved = |at: usize| self.cased(&markup.text[..at]).len();
         let emphases: Vec<_> =
@@ -150,11 +154,8 @@ impl Type {
             Emphasis::Struck => None,
         };
         let spans: Vec<_> = emphases.iter().filter_map(span).collect();
-        let shaped = builder.typesetter.fonts().shape(&self.cased(&markup.text), &spans, &self.style);
-        match shaped {
-            Ok(paragraph) => Some(Shaped { paragraph, emphases }),
-            Err(error) => builder.text_error(&error, place),
-        }
+        let paragraph = typesetter.fonts().shape(&self.cased(&markup.text), &spans, &self.style)?;
+        Ok(Shaped { paragraph, emphases })
     }
 
     /// How to draw `block`, which was set from `shaped`.

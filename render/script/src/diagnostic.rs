@@ -38,6 +38,24 @@ impl Place {
         }
     }
 
+    /// The keys that this object is written with.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.keys.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The place of some `bytes` of the string `value` that is written here, as far as they stand in the source as they
+    /// do in the string. Escapes and variables may leave only the whole.
+    pub fn narrowed(&self, value: &str, bytes: Range<usize>) -> Self {
+        let written = self.source.text.get(self.span.clone()).unwrap_or_default();
+        let wanted = value.get(bytes.clone()).unwrap_or_default();
+        let start = match written.find(value) {
+            Some(start) => Some(start + bytes.start),
+            None => written.find(wanted).filter(|first| written.rfind(wanted) == Some(*first)),
+        };
+        let span = start.map(|start| self.span.start + start).map(|start| start..start + wanted.len());
+        Self { span: span.unwrap_or(self.span.clone()), ..self.clone() }
+    }
+
     /// The line, from 1.
     pub fn line(&self) -> usize {
         self.source.text.as_bytes().iter().take(self.span.start).filter(|&&byte| byte == b'\n').count() + 1
@@ -93,15 +111,17 @@ keywords! {
         Shader = "shader",
         /// Error: the script is past one of its limits as a whole.
         TooLarge = "too-large",
-        /// An SVG's font is missing, or a Lottie file uses what twe does not draw.
+        /// An SVG's font is missing, or an SVG or a Lottie file uses what twe does not draw.
         Unfaithful = "unfaithful",
+        /// A formula gives no number at some time, as `1 / t` does at the start.
+        NoNumber = "no-number",
         /// Speech runs past its scene (an error) or past the video (a warning).
         SpeechCutOff = "speech-cut-off",
-        /// Text lies partly outside the canvas.
+        /// Text lies partly outside the canvas, or a thing leaves it without being sent `off-left` or the like.
         OffCanvas = "off-canvas",
         /// Text is cut by, or spills out of, the box that holds it.
         Clipped = "clipped",
-        /// Two texts lie on each other.
+        /// Two texts or labels lie on each other.
         Overlap = "overlap",
         /// A later layer hides text.
         Covered = "covered",
@@ -115,12 +135,16 @@ keywords! {
         LowContrast = "low-contrast",
         /// Text is gone before it can be read.
         TooBrief = "too-brief",
-        /// A layer shows in no frame.
+        /// A layer or a part shows in no frame.
         NeverSeen = "never-seen",
         /// Only the backdrop shows for over 2 s.
         Empty = "empty",
         /// Nothing changes for over 6 s.
         Frozen = "frozen",
+        /// Only the captions change for over 5 s.
+        OnlyCaptions = "only-captions",
+        /// All that a scene's drawings show covers under 6% of the canvas.
+        TinyPicture = "tiny-picture",
         /// A picture is enlarged more than 3 times.
         Blurry = "blurry",
         /// A sound starts after the video's end, or an effect is cut by it.

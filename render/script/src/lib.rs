@@ -55,6 +55,7 @@ impl Document {
     /// later stages can add their errors to the same pass; the script is `None` only if nothing is left.
     pub fn read(&self, vars: &Vars) -> (Option<Script>, Vec<Diagnostic>) {
         let mut reader = Reader::new(self.source.clone(), self.defaults().overridden_by(vars));
+        reader.art = self.root.get("art").map_or(&[][..], Node::entries).iter().map(|art| art.key.clone()).collect();
         let script = reader.read(&self.root);
         (script, reader.finish())
     }

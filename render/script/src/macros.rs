@@ -3,7 +3,7 @@
 /// Declares a JSON object: the struct, its reader and its schema.
 ///
 /// A field is required unless its type has a value for absence (`Option`, `Vec`) or it is given one with `=`.
-/// `[name: Keys]` takes in another record's keys. `short` maps a bare value to the key that it stands for.
+/// A field may end in `_` where its key would clash with `at`. `[name: Keys]` takes in another record's keys. `short` maps a bare value to the key that it stands for.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])*

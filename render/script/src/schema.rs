@@ -102,7 +102,7 @@ impl Definitions {
 
 /// A Rust field's name as a script writes it.
 pub fn camel_case(field: &str) -> String {
-    let mut words = field.trim_start_matches("r#").split('_');
+    let mut words = field.trim_start_matches("r#").trim_end_matches('_').split('_');
     let first = words.next().unwrap_or_default().to_owned();
     words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }

@@ -23,9 +23,19 @@ pub enum Value {
     Filled {
         plain: String,
         markup: String,
+        /// The bytes of `plain` that are variables' values.
+        values: Vec<Range<usize>>,
     },
     Array(Vec<Node>),
     Object(Vec<Entry>),
+}
+
+impl Value {
+    /// A string that is one variable's value and nothing else.
+    fn variable(plain: String, markup: String) -> Self {
+        let values = Vec::from([Range { start: 0, end: plain.len() }]);
+        Self::Filled { plain, markup, values }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -48,8 +58,8 @@ impl Node {
             Json::Null => Value::Null,
             Json::Bool(value) => Value::Bool(*value),
             // As text, so that a long id keeps every digit; numbers are read from text anyway.
-            Json::Number(number) => Value::Filled { plain: number.to_string(), markup: number.to_string() },
-            Json::String(text) => Value::Filled { plain: text.clone(), markup: escape_markup(text) },
+            Json::Number(number) => Value::variable(number.to_string(), number.to_string()),
+            Json::String(text) => Value::variable(text.clone(), escape_markup(text)),
             Json::Array(items) => Value::Array(items.iter().map(|item| Self::data(item, span)).collect()),
             Json::Object(map) => Self::object(span.clone(), map.iter().map(|(k, v)| (&**k, Self::data(v, span)))).value,
         };
@@ -69,6 +79,21 @@ impl Node {
             Value::Written(text) | Value::Filled { plain: text, .. } => Some(text),
             _ => None,
         }
+    }
+
+    /// The string, with each variable's value passed through `escape`, so that it stays data in another language.
+    pub fn escaped(&self, escape: impl Fn(&str) -> Result<String, String>) -> Result<String, String> {
+        let Value::Filled { plain, values, .. } = &self.value else {
+            return self.as_str().map(str::to_owned).ok_or_else(|| format!("expected a string, found {}", self.kind()));
+        };
+        let mut text = String::new();
+        let mut copied = 0;
+        for value in values {
+            text += &plain[copied..value.start];
+            text += &escape(&plain[value.clone()])?;
+            copied = value.end;
+        }
+        Ok(text + &plain[copied..])
     }
 
     /// `true` and `false`, also as strings.

@@ -45,6 +45,13 @@ impl Vars {
         self
     }
 
+    /// The name of one of these variables that `text` writes with a filter, as `{{total|money}}`.
+    pub(crate) fn piped_in<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let openings = text.match_indices("{{").filter(|(at, _)| !text[..*at].ends_with('\\'));
+        let insides = openings.filter_map(|(at, _)| Some(text[at + 2..].split_once("}}")?.0));
+        insides.filter_map(|inside| Some(inside.split_once('|')?.0.trim())).find(|name| self.get(name).is_some())
+    }
+
     /// A value as it reads inside a string.
     pub fn text(value: &Value) -> String {
         match value {

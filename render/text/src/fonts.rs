@@ -34,6 +34,10 @@ impl Family {
         Self(FALLBACKS[0].into())
     }
 
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+
     pub fn emoji() -> Self {
         Self(EMOJI.into())
     }

@@ -23,25 +23,30 @@ const ALERT: Color = Color::from_rgb8(0xff, 0x3d, 0x6e);
 
 struct Tile<'a> {
     frame: u64,
+    /// The entries of `do` whose result it shows.
+    actions: Vec<String>,
     findings: Vec<&'a Diagnostic>,
 }
 
-/// Each scene's settled moments and the moment of each finding, on as many pages as that takes.
+impl Tile<'_> {
+    fn at(frame: u64) -> Self {
+        Self { frame, actions: Vec::new(), findings: Vec::new() }
+    }
+}
+
+/// Each scene's settled moments, the result of each action and the moment of each finding, on as many pages as that takes.
 pub fn contact_sheets(timeline: &Timeline, findings: &[Diagnostic]) -> Result<Vec<Bitmap>> {
     // Three a scene, or more where a few scenes leave room on the page, as a skit's lines need.
     let (mut tiles, most) = (Vec::new(), (12 / timeline.shown_scenes().count().max(1)).max(3));
     for scene in timeline.shown_scenes() {
-        let settled = timeline.settled_frames(scene);
-        // Spread out, and ending on the last.
-        let count = settled.len().min(most);
-        let kept = (0..count).map(|nth| &settled[settled.len() - 1 - nth * settled.len() / count]);
-        tiles.extend(kept.map(|frame| Tile { frame: *frame, findings: Vec::new() }));
+        let telling = timeline.telling_frames(scene, most).into_iter();
+        tiles.extend(telling.map(|telling| Tile { actions: telling.actions, ..Tile::at(telling.frame) }));
     }
     for (finding, time) in findings.iter().filter_map(|finding| Some((finding, finding.time?))) {
-        let frame = timeline.frame_at(time).min(timeline.frames.end - 1);
+        let frame = timeline.clear_of_transition(timeline.frame_at(time).min(timeline.frames.end - 1));
         match tiles.iter_mut().find(|tile| tile.frame == frame) {
             Some(tile) => tile.findings.push(finding),
-            None => tiles.push(Tile { frame, findings: vec![finding] }),
+            None => tiles.push(Tile { findings: vec![finding], ..Tile::at(frame) }),
         }
     }
     tiles.sort_by_key(|tile| tile.frame);
@@ -53,11 +58,7 @@ pub fn contact_sheets(timeline: &Timeline, findings: &[Diagnostic]) -> Result<Ve
 pub fn strip(timeline: &Timeline, frames: Range<u64>, count: u64) -> Result<Bitmap> {
     let count = count.min(frames.end - frames.start).max(1);
     let frame = |index: u64| frames.start + (frames.end - 1 - frames.start) * index / (count - 1).max(1);
-    page(
-        timeline,
-        &(0..count).map(|index| Tile { frame: frame(index), findings: Vec::new() }).collect::<Vec<_>>(),
-        false,
-    )
+    page(timeline, &(0..count).map(|index| Tile::at(frame(index))).collect::<Vec<_>>(), false)
 }
 
 /// The number of columns and the size of a tile that make tiles largest.
@@ -96,6 +97,8 @@ fn page(timeline: &Timeline, tiles: &[Tile<'_>], with_lines: bool) -> Result<Bit
         let (x, y, width) = (f64::from(corner(index).0), f64::from(corner(index).1), f64::from(width));
         let scene = timeline.scene_at(tile.frame);
         let name = scene.id.as_ref().map_or(format!("scene {}", scene.number), |id| format!("{} · {id}", scene.number));
+        let name =
+            if tile.actions.is_empty() { name } else { format!("{} · {}", scene.number, tile.actions.join("; ")) };
         nodes.extend(
             label(&mut fonts, &name, width - 90.0, 1, Color::WHITE)
                 .map(|label| label.moved((x, y - f64::from(HEADER)))),

@@ -1,5 +1,6 @@
 //! What a character does in their own beats: moods, props, gestures, jumps and speech.
 
+use twe_motion::Ease;
 use twe_script::{Action, CharacterMood, Gesture};
 use twe_speech::Utterance;
 
@@ -8,7 +9,6 @@ use crate::{
     Character, Stance,
     library::{ArmKey, MoodFile},
     pose::{Gait, Mouth, Pose, SIDES},
-    track::Ease,
 };
 
 /// Seconds by which the body is ahead of the voice.

@@ -2,15 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use twe_motion::{Dice, Ease, smooth};
 use twe_script::{CharacterMood, Keyword};
 
 use super::{Actor, Beat, directed::OPENING};
-use crate::{
-    Blocking,
-    dice::Dice,
-    pose::Pose,
-    track::{Ease, smooth},
-};
+use crate::{Blocking, pose::Pose};
 
 /// A scene, as one of its characters sees it.
 pub struct Scene<'a> {

@@ -8,17 +8,17 @@ mod tests;
 use std::{ops::Range, sync::Arc};
 
 use kurbo::{Affine, Rect, Vec2};
+pub(crate) use life::idle;
 use twe_display::Node;
+use twe_motion::{Dice, Ease, Lerp, Track, bump, smooth};
 use twe_script::{Action, CharacterMood, Gesture};
 use twe_speech::Utterance;
 
 use crate::{
     Blocking, Character, Stance,
     blocking::Route,
-    dice::Dice,
     lips::Lips,
-    pose::{Arm, Blend, Gait, Mouth, Pose, SIDES},
-    track::{Ease, Track, bump, smooth},
+    pose::{Arm, Gait, Mouth, Pose, SIDES},
 };
 
 /// The side of the square that a prop fills, about the origin.
@@ -158,7 +158,7 @@ impl Actor {
 
     /// Around all of them, hands and props included, once the first moves of `time` are made.
     pub(crate) fn reach(&self, time: &Range<f64>) -> Rect {
-        let moments = [0.3, 0.45, 0.6, 0.75, 0.9].map(|share| time.start.blend(time.end, share));
+        let moments = [0.3, 0.45, 0.6, 0.75, 0.9].map(|share| time.start.lerp(time.end, share));
         let bounds =
             moments.iter().filter_map(|time| self.character.draw(&self.stance(*time)).bounds(Affine::IDENTITY));
         bounds.fold(Rect::ZERO, |all, it| all.union(it))
@@ -179,7 +179,7 @@ impl Actor {
             pose = pose.plus(*pulse, smooth((time - span.start) / rise) * smooth((span.end - time) / fall));
         }
         // The eyes go first, and the head follows.
-        let gaze = |time: f64| (self.gaze.at(time) * (1.0 - pose.front)).blend(heading.signum() * 1.4, heading.abs());
+        let gaze = |time: f64| (self.gaze.at(time) * (1.0 - pose.front)).lerp(heading.signum() * 1.4, heading.abs());
         let (head, eyes) = (gaze(time), gaze(time + 0.13));
         pose.turn += head * 0.62;
         pose.look_x += eyes * 0.72 + (eyes - head) * 0.5;
@@ -225,7 +225,7 @@ impl Actor {
             arms: [0, 1].map(|index| self.arm(index, time, &pose, &gait)),
             mouth: spoken.plus(Mouth::gaping(&pose, pose.gape), 1.0),
             mouth_name: if pose.gape > 0.3 { "oh" } else { name },
-            facing: (self.gaze.at(time - 0.08) * 0.45).blend(gait.heading.signum(), gait.heading.abs()),
+            facing: (self.gaze.at(time - 0.08) * 0.45).lerp(gait.heading.signum(), gait.heading.abs()),
             swing: (turned + carried).clamp(-0.3, 0.3) + (time * 2.6 + self.dice.roll("swing") * 6.0).sin() * 0.035,
             pose,
             gait,

@@ -2,12 +2,13 @@
 
 use kurbo::{Affine, BezPath, Circle, Ellipse, Point, Vec2};
 use peniko::Color;
+use twe_motion::Lerp;
 
 use super::Features;
 use crate::{
     palette::tone,
     pen::{Pen, Turn, between, curve_through, graph},
-    pose::{Blend, Pose, SIDES},
+    pose::{Pose, SIDES},
 };
 
 const LASH: Color = Color::from_rgb8(0x35, 0x22, 0x2e);
@@ -17,7 +18,7 @@ const BLUSH: Color = Color::from_rgb8(0xf5, 0x54, 0x5e);
 /// The space of a feature at a point of the face. It narrows as it turns away.
 pub fn space(turn: &Turn, at: Point) -> Affine {
     let [left, centre, right] = [-20.0, 0.0, 20.0].map(|step| turn.point(at + Vec2::new(step, 0.0), 1.0, 0.0));
-    Affine::scale_non_uniform(1.0.blend((right.x - left.x) / 40.0, 0.7).min(1.04), 1.0).then_translate(centre.to_vec2())
+    Affine::scale_non_uniform(1.0.lerp((right.x - left.x) / 40.0, 0.7).min(1.04), 1.0).then_translate(centre.to_vec2())
 }
 
 /// Runs `draw` in the space of each of a pair of features.
@@ -42,7 +43,7 @@ pub fn eyes(pen: &mut Pen<'_>, features: &Features, pose: &Pose, turn: &Turn) {
     let [x, y, width, height] = features.eye;
     let (width, height) = (width * (1.0 + pose.eyes * 0.6), height * (1.0 + pose.eyes));
     pair(pen, turn, Point::new(x, y), |pen, side| {
-        let lid = (pose.lid - pose.cock * side * 0.12).clamp(0.0, 1.0).blend(1.0, pose.shut.clamp(0.0, 1.0));
+        let lid = (pose.lid - pose.cock * side * 0.12).clamp(0.0, 1.0).lerp(1.0, pose.shut.clamp(0.0, 1.0));
         // Heights are shares of the eye's, and `u` runs across it from −1 to 1.
         let ball = |u: f64| (1.0 - u * u).max(0.0).sqrt();
         let slant = pose.slant.clamp(-1.2, 1.2) * side * 0.3 * (1.0 - lid) * (0.35 + lid * 2.5).min(1.0);
@@ -50,7 +51,7 @@ pub fn eyes(pen: &mut Pen<'_>, features: &Features, pose: &Pose, turn: &Turn) {
         let upper = |u: f64| lid_line(u).clamp(-ball(u), ball(u)) * height;
         let lower = |u: f64| {
             let cheek = (1.02 - pose.squint.clamp(0.0, 1.0) * (1.25 - 0.9 * u * u)).clamp(-ball(u), ball(u)) * height;
-            cheek.blend(upper(u), lid.powi(6)).max(upper(u))
+            cheek.lerp(upper(u), lid.powi(6)).max(upper(u))
         };
         let opening = between(width, upper, lower);
         let mut lash = BezPath::new();

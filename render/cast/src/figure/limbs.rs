@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use kurbo::{Affine, BezPath, CubicBez, Ellipse, Line, ParamCurve, ParamCurveDeriv, Point, Vec2};
 use peniko::Color;
+use twe_motion::{Lerp, smooth};
 
 use super::{Figure, SHOULDER, Skeleton};
 use crate::{
@@ -11,8 +12,7 @@ use crate::{
     drawing::{Cloth, Layer},
     palette::{Swatch, tone},
     pen::{Pen, Turn, curve_through},
-    pose::{Arm, Blend, Hand, Pose, SIDES},
-    track::smooth,
+    pose::{Arm, Hand, Pose, SIDES},
 };
 
 /// Above the sole.
@@ -32,14 +32,14 @@ impl Limb {
     /// Half of its width, across it, at `t`.
     fn across(&self, t: f64, extra: f64) -> Vec2 {
         let direction = Vec2::from_angle(self.curve.deriv().eval(t).to_vec2().atan2());
-        direction.turn_90() * (self.widths[0].blend(self.widths[1], t) + extra) / 2.0
+        direction.turn_90() * (self.widths[0].lerp(self.widths[1], t) + extra) / 2.0
     }
 
     /// The outline of a stretch of it. `caps` are 1 for round ends. `inset` pulls in the side away from the light.
     fn outline(&self, stretch: &Range<f64>, extra: f64, caps: [f64; 2], inset: f64) -> BezPath {
         const STEPS: u32 = 16;
         let sample = |step: u32| {
-            let t = stretch.start.blend(stretch.end, f64::from(step) / f64::from(STEPS));
+            let t = stretch.start.lerp(stretch.end, f64::from(step) / f64::from(STEPS));
             // No shadow at the root, so that the limb grows out of the body without a seam.
             let inset = inset * smooth(t * 4.0);
             (self.curve.eval(t) - Vec2::new(0.26, 0.2) * inset, self.across(t, extra - inset))
@@ -161,7 +161,7 @@ impl Figure {
             // The knee takes up the slack: outwards when standing, and forwards when walking.
             let (length, span) = (build.legs - ANKLE * build.hand * 1.12, hip.distance(ankle));
             let slack = (length * length - span * span).max(0.0).sqrt() / 2.0;
-            let bend = (side * 0.45).blend(heading.signum(), heading.abs()) * slack;
+            let bend = (side * 0.45).lerp(heading.signum(), heading.abs()) * slack;
             let knee = hip.midpoint(ankle) + Vec2::from_angle((hip - ankle).atan2()).turn_90() * bend;
             let slim = if self.legs.share > 0.0 || self.sleeves.share > 0.0 { 0.82 } else { 1.0 };
             pen.art.transform = skeleton.whole;
@@ -170,7 +170,7 @@ impl Figure {
                 self.draw_bare(pen, &bare, self.legs.share);
             }
             pen.art.transform = skeleton.whole * foot;
-            let toes = (side * 0.55 + stance.facing * 0.5).blend(heading.signum(), heading.abs());
+            let toes = (side * 0.55 + stance.facing * 0.5).lerp(heading.signum(), heading.abs());
             let turn = Turn { by: Vec2::new(toes * 16.0, 0.0), toes: toes * 0.75, ..Turn::NONE };
             pen.layer(&self.shapes, Layer::Foot, &turn);
             pen.art.transform = skeleton.whole;

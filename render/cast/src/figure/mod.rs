@@ -1,6 +1,7 @@
 //! The rig that all built-in characters share.
 
 mod eyes;
+pub mod face;
 mod limbs;
 pub mod mouth;
 

@@ -2,11 +2,12 @@
 
 use kurbo::{BezPath, Ellipse, Point};
 use peniko::Color;
+use twe_motion::Lerp;
 
 use super::{Features, eyes::space};
 use crate::{
     pen::{Pen, Turn, between},
-    pose::{Blend, Mouth, Pose},
+    pose::{Mouth, Pose},
 };
 
 const THROAT: Color = Color::from_rgb8(0x62, 0x14, 0x30);
@@ -26,7 +27,7 @@ pub fn draw(pen: &mut Pen<'_>, features: &Features, pose: &Pose, mouth: &Mouth, 
         let corner = pose.smirk * u * (1.0 + u * pose.smirk.signum()) * 6.5 * (1.0 - round);
         smile * 17.0 * (0.42 - u * u) * (1.0 - 0.35 * open) - corner + cleft - smile.min(0.0) * 5.0
     };
-    let profile = |u: f64| (1.0 - u * u).max(0.0).powf(0.56.blend(0.5, round));
+    let profile = |u: f64| (1.0 - u * u).max(0.0).powf(0.56.lerp(0.5, round));
     // A smile opens downwards, and a frown or a round mouth both ways.
     let rises = (0.16 + 0.14 * round - 0.2 * smile).clamp(0.02, 0.4);
     let top = |u: f64| middle(u) - gap * rises * profile(u);

@@ -3,10 +3,12 @@
 use kurbo::{Affine, BezPath, Join, Point, Rect, Shape, Size, Stroke, Vec2};
 use peniko::Color;
 use twe_display::{ArtBuilder, Node};
+use twe_motion::progress;
 use twe_script::{CaptionStyle, Easing};
+use twe_stage::about;
 
 use super::Page;
-use crate::{curve::progress, motion::about, skit::Anchor};
+use crate::skit::Anchor;
 
 /// In ems: the least length of the tail.
 pub const TAIL: f64 = 0.85;

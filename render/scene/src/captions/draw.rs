@@ -2,11 +2,12 @@
 
 use kurbo::{Affine, Rect};
 use twe_display::{Art, Node, Tag};
+use twe_motion::progress;
 use twe_script::{CaptionStyle, Easing};
+use twe_stage::about;
 use twe_text::Look;
 
 use super::{Page, Placing};
-use crate::{curve::progress, element::drop_shadow, motion::about};
 
 impl Page {
     pub fn draw(&self, time: f64, placing: &Placing) -> Node {
@@ -42,7 +43,7 @@ impl Page {
         };
         let area = self.area() - self.corner.to_vec2();
         let panel = self.panel.map(|colour| Art::filled(&area.round().to_rounded_rect(em * 0.32), colour).into());
-        let shadows = self.shadows.iter().rev().map(|shadow| drop_shadow(&plain(), shadow));
+        let shadows = self.shadows.iter().rev().map(|shadow| shadow.halo().behind(&plain()));
         Node::from(panel.into_iter().chain(shadows).chain([text]).collect::<Vec<_>>()).moved(self.corner.to_vec2())
     }
 

@@ -15,11 +15,11 @@ use self::paging::{paged, split};
 pub use self::{bubble::Placing, paging::subtitles};
 use crate::{
     builder::Builder,
-    curve::Lerp,
     ink::Pen,
     theme::{Shadow, Theme, is_dark, readable},
     typeset::Type,
 };
+use twe_motion::Lerp;
 
 /// Seconds that a page stays after its last word, if nothing follows sooner.
 const LINGER: f64 = 0.45;

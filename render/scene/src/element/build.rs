@@ -1,64 +1,124 @@
 //! A script's layer becomes an element: its times, its motion and its look are settled here.
 
-use kurbo::Vec2;
+use kurbo::{Affine, Rect};
 use twe_display::Blend;
-use twe_script::{Code, Kind, Layer, Length, Preset};
+use twe_motion::{Curve, Span};
+use twe_script::{Code, Keyword, Kind, Layer, LayerType, Length, Place, Preset, TextStyle};
+use twe_stage::{Move, Plane, Role};
 
-use super::{Chrome, Context, Element, Filters, Frame, Geometry, Site};
+use super::{Animator, Chrome, Context, Element, Filters, Frame, Seed, Site};
 use crate::{
     LayerInfo,
     builder::Builder,
-    curve::{Curve, Span},
     ink::{Fill, Pen},
-    layers::{self, Entrance},
+    layers::{self, Entrance, Room},
     layout::Spec,
-    motion::Move,
-    theme::{Shadow, Theme},
+    theme::Theme,
 };
 
 /// Seconds between neighbours that enter by the theme's motion.
 const CASCADE: f64 = 0.13;
+/// In the order of the script's `BlendMode`.
+const BLENDS: [Blend; 13] = [
+    Blend::Normal,
+    Blend::Multiply,
+    Blend::Screen,
+    Blend::Overlay,
+    Blend::Darken,
+    Blend::Lighten,
+    Blend::ColorDodge,
+    Blend::ColorBurn,
+    Blend::HardLight,
+    Blend::SoftLight,
+    Blend::Difference,
+    Blend::Exclusion,
+    Blend::Add,
+];
 
 pub fn build_all(layers: &[Layer], site: &Site<'_>, stagger: Option<f64>, builder: &mut Builder<'_>) -> Vec<Element> {
     let mut waiting = 0.0;
+    let mut site = site.clone();
     let element = |layer: &Layer| {
-        let follows = layer.common.start.is_none() && (stagger.is_some() || site.enters && Spec::layer_flows(layer));
+        let is_untimed = layer.common.traits.start.is_none();
+        let flows = Spec::layer_flows(layer);
+        let follows = is_untimed && (stagger.is_some() || site.enters && flows);
         let delay = if follows { waiting } else { 0.0 };
         // A long grid must not keep its last cells waiting.
         waiting += if follows { stagger.unwrap_or(CASCADE.min(0.8 / layers.len() as f64)) } else { 0.0 };
-        build(layer, site, delay, builder)
+        let element = if flows && layer.common.traits.count.is_some() {
+            crowd(layer, &site, delay, builder)
+        } else {
+            build(layer, &site, delay, builder)
+        };
+        site.opens &= !(is_untimed && flows);
+        element
     };
     layers.iter().filter_map(element).collect()
 }
 
+/// A flowing element that only takes up room, for what is written at `place`.
+pub fn room(room: Room, place: &Place, site: &Site<'_>, builder: &mut Builder<'_>) -> Option<Element> {
+    let mut element = build(&Layer::empty(place)?, &Site { enters: false, ..site.clone() }, 0.0, builder)?;
+    builder.layers[element.index].must_show = false;
+    element.seed.thing.role = Role::Container;
+    element.spec.flow = crate::layout::Flow::Leaf;
+    element.content = Box::new(room);
+    Some(element)
+}
+
+/// The copies of a flowing layer stand in a room of their own, with the original in its middle.
+fn crowd(layer: &Layer, site: &Site<'_>, delay: f64, builder: &mut Builder<'_>) -> Option<Element> {
+    let traits = &layer.common.traits;
+    let mut holder = room(Room::for_copies(traits.count?.0, traits.arrange), &layer.common.at, site, builder)?;
+    let mut original = build(layer, site, delay, builder)?;
+    original.spec.stop_flowing();
+    holder.seed.thing.life = original.seed.thing.life.clone();
+    holder.seed.thing.is_timed = original.seed.thing.is_timed;
+    holder.children.push(original);
+    Some(holder)
+}
+
+/// The name that finds a layer with no id, where a scene is likely to have just one of its kind.
+fn alias(layer: &Layer) -> Option<String> {
+    match &layer.kind {
+        Kind::Text(text) => (text.style == Some(TextStyle::Heading)).then(|| "heading".into()),
+        Kind::Chart(_) | Kind::Code(_) | Kind::List(_) | Kind::Counter(_) | Kind::Drawing(_) => {
+            Some(layer.kind.layer_type().name().into())
+        }
+        _ => None,
+    }
+}
+
 fn build(layer: &Layer, site: &Site<'_>, delay: f64, builder: &mut Builder<'_>) -> Option<Element> {
-    let (common, flows) = (&layer.common, Spec::layer_flows(layer));
+    let common = &layer.common;
+    let traits = &common.traits;
+    let flows = Spec::layer_flows(layer);
+    let life = Animator { builder, site, traits }.life(delay, &common.at);
+    let listed = LayerInfo {
+        allow: traits.allow.clone(),
+        name: common.id.clone(),
+        ..site.listing(&common.at, layer.kind.layer_type(), life.clone())
+    };
+    let index = builder.list(listed);
+    let key = common.id.clone().or(alias(layer));
+    let own_site = Site {
+        life: life.clone(),
+        parent: Some(index),
+        copies: traits.count.map_or(site.copies, |count| count.0),
+        ids: site.ids.iter().cloned().chain(key.clone()).collect(),
+        ..site.clone()
+    };
+    let is_opening = site.opens && traits.start.is_none();
     let mut cx = Context {
         builder,
-        site: site.clone(),
+        site: own_site,
         common,
         flows,
-        enters: false,
+        enters: flows && (site.enters || life.start > site.life.start),
+        is_shared: traits.start.is_none() && key.is_some_and(|key| site.shared.contains(&key)),
         chrome: Chrome::default(),
         animated: Vec::new(),
     };
-    let given = [&common.start, &common.end].map(|time| time.as_ref().and_then(|time| cx.seconds(time)));
-    let start = given[0].unwrap_or(site.life.start + delay).max(site.life.start);
-    let life = start..given[1].unwrap_or(site.life.end).min(site.life.end);
-    if let [Some(start), Some(end)] = given
-        && end <= start
-    {
-        let message = format!("it ends at {end:.2} s, and starts at {start:.2} s");
-        cx.builder.report::<()>(
-            common
-                .at
-                .key("end")
-                .error(Code::BadValue, message)
-                .hint("`end` counts from the scene's start, as `start` does"),
-        );
-    }
-    cx.site.life = life.clone();
-    cx.enters = flows && (site.enters || start > site.life.start);
 
     let background = common.background.as_ref().map(|paint| site.theme.fill(paint));
     let is_card = matches!(layer.kind, Kind::Card(_));
@@ -71,16 +131,17 @@ fn build(layer: &Layer, site: &Site<'_>, delay: f64, builder: &mut Builder<'_>) 
         cx.site.theme = site.theme.on(fill);
     }
     let content = layers::build(&layer.kind, &mut cx);
-    let index = cx.builder.layers.len();
-    cx.builder.layers.push(LayerInfo::new(layer, site.origin + life.start..site.origin + life.end));
 
     let is_bare = background.is_none() && common.border.is_none() && !is_card && !layer.kind.children().is_empty();
-    let entrance =
-        content.as_ref().map_or(Entrance::Own, |content| if is_bare { Entrance::Own } else { content.entrance() });
-    let moves = cx.moves(entrance, content.as_ref().map_or(0, |content| content.letters()), given[1].is_some());
-    let stagger = layers::container(&layer.kind).and_then(|it| it.stagger).map(|it| it.0);
+    let entrance = content.as_ref().filter(|_| !is_bare).map_or(Entrance::Own, |content| content.entrance());
+    let letters = content.as_ref().map_or(0, |content| content.letters());
+    let enter = cx.entrance(entrance, letters, is_opening);
+    let fade = (traits.end.is_some() && flows).then(|| Move::preset(Preset::Fade, true, None, 0));
+    let exit = traits.exit.as_ref().map(|motion| Move::new(motion, true, letters)).or(fade);
+    let stagger = layers::container(&layer.kind).and_then(|container| container.stagger).map(|stagger| stagger.0);
     let inner = Site {
-        enters: cx.enters && is_bare && common.enter.is_none() || stagger.is_some(),
+        enters: cx.enters && is_bare && traits.enter.is_none() || stagger.is_some(),
+        opens: is_opening && is_bare,
         in_card: site.in_card || is_card,
         text_align: match common.align.filter(|_| !matches!(layer.kind, Kind::Row(_))) {
             Some(twe_script::Align::Start) => twe_text::Align::Start,
@@ -93,78 +154,53 @@ fn build(layer: &Layer, site: &Site<'_>, delay: f64, builder: &mut Builder<'_>) 
     let children = build_all(layer.kind.children(), &inner, stagger, cx.builder);
     let content = content?;
 
-    let (geometry, filters, chrome) = (cx.geometry(), Filters::new(&mut cx), cx.finish_chrome(background, &site.theme));
+    let mut seed = Seed::holder(Affine::IDENTITY, Rect::ZERO);
+    seed.thing.name = common.id.clone();
+    seed.thing.alias = alias(layer);
+    seed.thing.source = Some(index);
+    seed.thing.role =
+        if is_bare || layer.kind.layer_type() == LayerType::Drawing { Role::Container } else { Role::Subject };
+    seed.thing.plane = if common.front { Plane::Front } else { Plane::Layers };
+    seed.thing.properties = cx.animator().properties(common.scale, common.rotate, *common.opacity);
+    // A label lies outside its layer, on the ground that the layer stands on.
+    let outside = Site { theme: site.theme.clone(), ..cx.site.clone() };
+    Animator { builder: cx.builder, site: &outside, traits }.conduct(&mut seed, enter, exit);
+    let span = |length: &Length| Span::from(*length);
+    let position = [cx.curve(|keys| &keys.x, span), cx.curve(|keys| &keys.y, span)];
+    let size = [cx.curve(|keys| &keys.width, span), cx.curve(|keys| &keys.height, span)];
+    let filters = Filters::new(&mut cx);
+    let chrome = cx.finish_chrome(background, &site.theme);
     cx.refuse_unread(layer);
-    let spec = Spec::new(layer, &chrome, &cx);
-    let (id, front) = (common.id.clone(), common.front);
+    let spec = Spec::new(layer, &chrome, &size, &cx);
+    let blend = BLENDS[common.blend as usize];
     Some(Element {
         index,
-        id,
+        seed,
         spec,
         frame: Frame::default(),
-        life,
-        moves,
-        front,
         chrome,
         content,
         children,
-        geometry,
+        position,
+        size,
+        blend,
         filters,
     })
 }
 
 impl Context<'_, '_> {
-    fn moves(&self, entrance: Entrance, letters: usize, has_end: bool) -> Vec<Move> {
-        let (file, life) = (&self.theme().file, &self.site.life);
-        let enter = match (&self.common.enter, entrance) {
+    /// `is_opening` where it is the first thing in the video, which is simply there.
+    fn entrance(&self, entrance: Entrance, letters: usize, is_opening: bool) -> Option<Move> {
+        let file = &self.theme().file;
+        match (&self.common.traits.enter, entrance) {
             (_, Entrance::PerItem) => None,
             (Some(motion), _) => Some(Move::new(motion, false, letters)),
             (None, Entrance::Always(preset)) => Some(Move::preset(preset, false, None, letters)),
-            _ if !self.enters => None,
+            _ if !self.enters || is_opening => None,
             (None, Entrance::Themed) => Some(Move::new(&file.enter, false, letters)),
             (None, Entrance::Title) => Some(Move::new(&file.title_enter, false, letters)),
             (None, Entrance::Preset(preset)) => Some(Move::preset(preset, false, None, letters)),
             (None, Entrance::Own) => None,
-        };
-        let fade = (has_end && self.flows).then(|| Move::preset(Preset::Fade, true, None, 0));
-        let exit = self.common.exit.as_ref().map(|motion| Move::new(motion, true, letters)).or(fade);
-        // In a life too short for both, they share it.
-        let total: f64 = enter.iter().chain(&exit).map(|it| it.duration).sum();
-        let squeeze = ((life.end - life.start).max(0.0) / total).min(1.0);
-        let timed = |it: Move| {
-            let duration = it.duration * if exit.is_some() { squeeze } else { 1.0 };
-            Move { duration, start: if it.is_exit { life.end - duration } else { life.start }, ..it }
-        };
-        enter.into_iter().chain(exit).map(timed).collect()
-    }
-
-    fn geometry(&mut self) -> Geometry {
-        use twe_script::{Factor, Pixels};
-        let (common, span) = (self.common, |length: &Length| Span::from(*length));
-        let blends = [
-            Blend::Normal,
-            Blend::Multiply,
-            Blend::Screen,
-            Blend::Overlay,
-            Blend::Darken,
-            Blend::Lighten,
-            Blend::ColorDodge,
-            Blend::ColorBurn,
-            Blend::HardLight,
-            Blend::SoftLight,
-            Blend::Difference,
-            Blend::Exclusion,
-            Blend::Add,
-        ];
-        Geometry {
-            position: [self.curve(|it| &it.x, span), self.curve(|it| &it.y, span)],
-            size: [self.curve(|it| &it.width, span), self.curve(|it| &it.height, span)],
-            shift: [self.number(Pixels(0.0), |it| &it.translate_x), self.number(Pixels(0.0), |it| &it.translate_y)],
-            stretch: [self.number(Factor(1.0), |it| &it.scale_x), self.number(Factor(1.0), |it| &it.scale_y)],
-            scale: self.number(common.scale, |it| &it.scale),
-            rotate: self.number(common.rotate, |it| &it.rotate),
-            opacity: self.number(common.opacity, |it| &it.opacity),
-            blend: blends[common.blend as usize],
         }
     }
 
@@ -173,15 +209,7 @@ impl Context<'_, '_> {
         let radius = self
             .curve(|it| &it.radius, |length| Span::from(*length))
             .or(common.radius.map(|it| Curve::constant(it.into())));
-        let glows = common.glow.as_ref().map(|glow| {
-            let ring = |share: f64| Shadow {
-                offset: Vec2::ZERO,
-                sigma: *glow.radius * share,
-                spread: 0.0,
-                colour: outer.colour(glow.color),
-            };
-            if glow.enabled { vec![ring(0.5), ring(0.18)] } else { Vec::new() }
-        });
+        let glows = common.traits.glow.as_ref().map(|glow| outer.glow(glow));
         Chrome {
             fill: background.or(own.fill),
             animated_fill: self.curve(|it| &it.background, |colour| outer.colour(*colour)),
@@ -190,14 +218,14 @@ impl Context<'_, '_> {
                 .as_ref()
                 .map_or(own.border, |border| outer.pen(border, Pen::new(3.0 * self.unit(), outer.inks.text))),
             radius: radius.or(own.radius),
-            shadows: common.shadow.as_ref().map_or(own.shadows, |shadows| outer.shadows(shadows, 1.0)),
+            shadows: common.traits.shadow.as_ref().map_or(own.shadows, |shadows| outer.shadows(shadows, 1.0)),
             glows: glows.unwrap_or(own.glows),
             clips: common.clip || own.clips,
         }
     }
 
     fn refuse_unread(&mut self, layer: &Layer) {
-        let Some(animate) = &self.common.animate else { return };
+        let Some(animate) = &self.common.traits.animate else { return };
         let given = [
             ("color", animate.color.is_some()),
             ("fill", animate.fill.is_some()),
@@ -205,8 +233,7 @@ impl Context<'_, '_> {
             ("focus", animate.focus.is_some()),
         ];
         for (name, _) in given.into_iter().filter(|(name, given)| *given && !self.animated.contains(name)) {
-            let message =
-                format!("a `{}` has no `{name}` to animate", twe_script::Keyword::name(layer.kind.layer_type()));
+            let message = format!("a `{}` has no `{name}` to animate", layer.kind.layer_type().name());
             let error = animate.at.key(name).error(Code::UnknownKey, message);
             self.builder.found.push(if self.animated.is_empty() {
                 error

@@ -2,15 +2,15 @@
 
 use kurbo::{RoundedRect, Shape, Size};
 use peniko::Color;
-use twe_display::{Art, ArtBuilder, ColourMatrix, Filter, Mask, Node, Tag};
+use twe_display::{Art, ArtBuilder, Mask, Node};
+use twe_motion::{Curve, Span};
 
 use crate::{
-    curve::{Curve, Span},
     ink::{Fill, Pen},
     theme::Shadow,
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chrome {
     pub fill: Option<Fill>,
     pub animated_fill: Option<Curve<Color>>,
@@ -21,16 +21,6 @@ pub struct Chrome {
     /// Always of the content's shape.
     pub glows: Vec<Shadow>,
     pub clips: bool,
-}
-
-/// The shadow of `node`'s own shape.
-pub fn drop_shadow(node: &Node, shadow: &Shadow) -> Node {
-    soft(node.clone().filtered(Filter::Recolour(ColourMatrix::tint(shadow.colour))), shadow)
-}
-
-fn soft(shape: Node, shadow: &Shadow) -> Node {
-    let blurred = if shadow.sigma > 0.0 { shape.filtered(Filter::Blur(shadow.sigma)) } else { shape };
-    blurred.moved(shadow.offset).tagged(Tag::Decoration)
 }
 
 impl Chrome {
@@ -62,14 +52,14 @@ impl Chrome {
         let body = Node::from(body);
         let shadow = |shadow: &Shadow| {
             if fill.is_none() && !content_is_box {
-                return drop_shadow(&body, shadow);
+                return shadow.halo().behind(&body);
             }
             let grown = area.rect().inset(shadow.spread.max(-area.rect().size().min_side() / 2.0));
             let shape = Art::filled(
                 &grown.to_rounded_rect(if radius > 0.0 { (radius + shadow.spread).max(0.0) } else { 0.0 }),
                 shadow.colour,
             );
-            let node = soft(shape.into(), shadow);
+            let node = shadow.halo().soften(shape.into());
             if content_is_box || fill.as_ref().is_some_and(Fill::is_opaque) {
                 return node;
             }
@@ -80,7 +70,7 @@ impl Chrome {
             outside.fill_even_odd(ring, Color::WHITE);
             node.clipped(Mask::Art(outside.finish().into()))
         };
-        let glows = self.glows.iter().map(|glow| drop_shadow(&body, glow));
+        let glows = self.glows.iter().map(|glow| glow.halo().behind(&body));
         self.shadows.iter().rev().map(shadow).chain(glows).chain([body.clone()]).collect::<Vec<_>>().into()
     }
 }

@@ -3,16 +3,23 @@
 use std::ops::{Deref, Range};
 
 use kurbo::Vec2;
-use twe_script::{Animate, Common, Easing, Length, Time, Track};
+use twe_motion::{Curve, Lerp};
+use twe_script::{Animate, Changes, Common, Event, LayerType, Length, Place, Time, Track, same_name};
 
-use super::Chrome;
+use super::{Animator, Chrome};
 use crate::{
+    LayerInfo,
     builder::Builder,
     clock::Clock,
-    curve::{Curve, Lerp},
     ink::Pen,
     theme::{Shadow, Theme},
 };
+
+/// The ids at the ends of an arrow, and the gap that it needs between them, in theme pixels.
+pub struct Joined {
+    pub ids: [String; 2],
+    pub room: f64,
+}
 
 /// Where layers are being built.
 #[derive(Clone)]
@@ -21,16 +28,45 @@ pub struct Site<'a> {
     pub clock: &'a Clock,
     /// The video's time at this clock's zero.
     pub origin: f64,
-    /// The parent's.
+    pub frame_rate: f64,
+    /// The parent's life, and its index in the timeline's list of layers.
     pub life: Range<f64>,
+    pub parent: Option<usize>,
     /// Nothing above has an entrance, so layers that flow make their own.
     pub enters: bool,
+    /// The video's first frame is here, and must not be blank.
+    pub opens: bool,
     pub in_card: bool,
+    pub is_background: bool,
+    /// How many copies are made of what is built here.
+    pub copies: usize,
     /// Of flowing text, which follows its column's alignment.
     pub text_align: twe_text::Align,
-    /// The room that rows and grids leave for the scene's arrows.
-    pub arrow_room: f64,
+    pub arrows: &'a [Joined],
     pub has_detours: bool,
+    /// The scene's `do`, and the ids by which it may mean what is built here.
+    pub events: &'a [Event],
+    pub ids: Vec<String>,
+    /// The ids that glide in from the scene before.
+    pub shared: &'a [String],
+}
+
+impl<'a> Site<'a> {
+    /// What `set` does to the thing with one of these ids. Layout has to leave room for that.
+    pub fn changes(&self, ids: &[String]) -> Vec<&'a Changes> {
+        let is_meant = |written: &str| {
+            ids.iter().any(|id| {
+                same_name(id, written) || written.split_once('.').is_some_and(|(_, inner)| same_name(id, inner))
+            })
+        };
+        let events = self.events.iter().filter(|event| event.id.0.iter().any(|id| is_meant(&id.name)));
+        events.filter_map(|event| event.set.as_ref()).collect()
+    }
+
+    /// What checks need to know of something that is built here.
+    pub fn listing(&self, place: &Place, kind: LayerType, life: Range<f64>) -> LayerInfo {
+        LayerInfo::new(place, kind, self.parent, self.origin + life.start..self.origin + life.end)
+    }
 }
 
 /// One layer being built.
@@ -41,13 +77,15 @@ pub struct Context<'a, 'b> {
     pub flows: bool,
     /// The theme's motion would bring it in.
     pub enters: bool,
+    /// It glides in from the scene before, and so is built up already.
+    pub is_shared: bool,
     /// The content's own look, where the script gives none.
     pub chrome: Chrome,
     /// The content-specific properties of `animate` that have been read.
     pub(super) animated: Vec<&'static str>,
 }
 
-impl Context<'_, '_> {
+impl<'a, 'b> Context<'a, 'b> {
     pub fn theme(&self) -> &Theme {
         &self.site.theme
     }
@@ -57,7 +95,22 @@ impl Context<'_, '_> {
     }
 
     pub fn seconds(&mut self, time: &Time) -> Option<f64> {
-        self.builder.accept(self.site.clock.seconds(time))
+        self.animator().seconds(time)
+    }
+
+    /// When its content starts to build itself up: long ago, if it was in the scene before.
+    pub fn builds_from(&self) -> f64 {
+        const LONG_AGO: f64 = -100.0;
+        if self.is_shared { LONG_AGO } else { self.site.life.start }
+    }
+
+    /// What `set` does to it.
+    pub fn changes(&self) -> Vec<&'a Changes> {
+        self.site.changes(&self.site.ids)
+    }
+
+    pub fn animator(&mut self) -> Animator<'_, 'b> {
+        Animator { builder: self.builder, site: &self.site, traits: &self.common.traits }
     }
 
     /// One of `animate`'s tracks.
@@ -66,15 +119,7 @@ impl Context<'_, '_> {
         pick: fn(&Animate) -> &Option<Track<T>>,
         value: impl Fn(&T) -> U,
     ) -> Option<Curve<U>> {
-        let track = pick(self.common.animate.as_ref()?).as_ref()?;
-        let key = |key: &twe_script::Keyframe<T>| {
-            (
-                key.time.as_ref().and_then(|time| self.seconds(time)),
-                value(&key.value),
-                key.easing.unwrap_or(Easing::Linear),
-            )
-        };
-        Curve::new(track.0.iter().map(key).collect(), &self.site.life)
+        self.animator().curve(pick, value)
     }
 
     /// A track that only some layer types have. Reading it is what makes it valid on this one.
@@ -95,7 +140,7 @@ impl Context<'_, '_> {
 
     /// A number that is either animated or `fixed`.
     pub fn number<T: Deref<Target = f64>>(&mut self, fixed: T, pick: fn(&Animate) -> &Option<Track<T>>) -> Curve<f64> {
-        self.curve(pick, |value| **value).unwrap_or_else(|| Curve::constant(*fixed))
+        self.animator().number(fixed, pick)
     }
 
     /// The theme's panel.

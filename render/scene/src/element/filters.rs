@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use kurbo::Rect;
 use twe_display::{ColourMatrix, Filter, Node, Program, Shader};
+use twe_motion::Curve;
 
 use super::Context;
-use crate::curve::Curve;
 
+#[derive(Clone)]
 pub struct Filters {
     blur: Curve<f64>,
     /// Brightness, contrast, saturation, greyness, sepia and hue.
@@ -33,6 +34,11 @@ impl Filters {
             cx.number(common.hue_rotate, |it| &it.hue_rotate),
         ];
         Self { blur: cx.number(common.blur, |it| &it.blur), adjustments, frost: *common.backdrop_blur, key }
+    }
+
+    /// Makes them those of one of several copies.
+    pub fn number(&mut self, copy: usize, copies: usize) {
+        self.adjustments.iter_mut().chain([&mut self.blur]).for_each(|curve| curve.number(copy, copies));
     }
 
     pub fn frost(&self) -> Option<f64> {

@@ -6,15 +6,15 @@ use kurbo::{Circle, Point, Rect, Size};
 use peniko::Color;
 use syntect::parsing::{ParseState, ScopeStack, SyntaxReference, SyntaxSet};
 use twe_display::{Art, ArtBuilder, Node, Tag};
+use twe_motion::{Lerp, progress};
 use twe_script::{Markup, Preset, TextStyle};
+use twe_stage::Move;
 use twe_text::{Align, Look, Style};
 
 use super::{Content, Moment, Offer, Sizing, text::Set};
 use crate::{
-    curve::{Lerp, progress},
     element::Context,
     layout::Fit,
-    motion::Move,
     typeset::{Shaped, Type, placed},
 };
 
@@ -114,7 +114,7 @@ impl Code {
         let lines: Vec<_> = text.split('\n').map(line).collect();
 
         let entered = cx.site.life.start
-            + cx.common.enter.as_ref().map_or(0.7, |it| Move::new(it, false, text.chars().count()).duration);
+            + cx.common.traits.enter.as_ref().map_or(0.7, |it| Move::new(it, false, text.chars().count()).duration);
         let mut focus: Vec<(f64, Vec<bool>)> = Vec::new();
         for it in keys.highlight.iter().flat_map(|all| &all.0) {
             let ranges = || it.lines.0.iter().flat_map(|lines| &lines.0);
@@ -230,11 +230,14 @@ impl Content for Code {
         ));
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
         let (set, bar, lines) = self.set.as_ref()?;
         let (em, accent) = (set.block.font_size, self.kind.accent);
         let mut nodes = Vec::new();
-        if moment.own_move.is_some() || self.focus.first().is_none_or(|(start, _)| moment.time < *start) {
+        if moment.own_move.is_some()
+            || moment.in_pieces
+            || self.focus.first().is_none_or(|(start, _)| moment.time < *start)
+        {
             nodes.push(set.draw(moment, self.canvas));
         } else {
             for (index, (bytes, art)) in self.lines.iter().zip(lines).enumerate() {

@@ -3,12 +3,12 @@
 use kurbo::Size;
 use peniko::Color;
 use twe_display::{Node, Tag};
-use twe_script::{Code, Easing, Markup, TextStyle};
+use twe_motion::Curve;
+use twe_script::{Code, Easing, Markup, TextStyle, Track};
 use twe_text::{Align, Look};
 
 use super::{Content, Moment, Offer, Sizing, figures::Format, text::default_align};
 use crate::{
-    curve::Curve,
     element::Context,
     layout::Fit,
     typeset::{Type, Typesetter},
@@ -44,10 +44,9 @@ impl Counter {
         cx.shade_on_picture();
         let (colour, life) = (cx.colour_curve(), cx.site.life.clone());
         let length = keys.duration.map_or(1.4_f64.min((life.end - life.start) * 0.55), |it| it.0);
-        let counted = keys
-            .to
-            .as_ref()
-            .map(|to| Curve::between(keys.from.value, to.value, life.start..life.start + length, Easing::OUT));
+        let counted = keys.to.as_ref().map(|to| {
+            Curve::between(keys.from.value, to.value, cx.builds_from()..cx.builds_from() + length, Easing::OUT)
+        });
         let Some(value) = cx
             .own_curve("value", |it| &it.value, |value| *value)
             .or(counted)
@@ -59,9 +58,15 @@ impl Counter {
             let error = keys.at.error(Code::MissingKey, "`to` is missing").hint("give `to`, or animate `value`");
             return if is_wrong { None } else { cx.builder.report(error) };
         };
-        let format = Format::new(&keys.figures, &value.values().collect::<Vec<_>>(), keys.to.iter().chain(&keys.value));
+        let mut values = value.values();
+        values.extend(cx.changes().iter().filter_map(|changes| changes.value));
+        // What a formula passes through is no sign of the decimals that are wanted.
+        let is_driven =
+            cx.common.traits.animate.as_ref().is_some_and(|keys| matches!(keys.value, Some(Track::Formula(_))));
+        let shown: Vec<_> = values.iter().map(|value| if is_driven { value.round() } else { *value }).collect();
+        let format = Format::new(&keys.figures, &shown, keys.to.iter().chain(&keys.value));
         kind.shape(&Markup::plain("−0123456789.,"), &keys.at, cx.builder)?;
-        let widths = value.values().map(|it| {
+        let widths = values.into_iter().map(|it| {
             Some(kind.shape(&Markup::plain(format.steady(it)), &keys.at, cx.builder)?.paragraph.widest(1000.0) / 1000.0)
         });
         let width = widths.collect::<Option<Vec<_>>>()?.into_iter().fold(0.0, f64::max);
@@ -73,9 +78,8 @@ impl Counter {
         self.kind.size * if self.kind.is_fixed { 1.0 } else { fit.zoom }
     }
 
-    fn figure(&self, time: f64, size: Size) -> Option<Node> {
-        let mut paragraph =
-            self.typesetter.shape(&self.kind.cased(&self.format.steady(self.value.at(time))), &self.kind.style)?;
+    fn figure(&self, value: f64, time: f64, size: Size) -> Option<Node> {
+        let mut paragraph = self.typesetter.shape(&self.kind.cased(&self.format.steady(value)), &self.kind.style)?;
         let block = paragraph.set(self.font_size, paragraph.widest(self.font_size), self.align, false);
         let ink =
             self.colour.as_ref().map_or_else(|| self.kind.fill.over(block.ink()), |colour| colour.at(time).into());
@@ -105,14 +109,22 @@ impl Content for Counter {
         self.font_size =
             self.font_size(fit).min(if self.kind.is_fixed { f64::MAX } else { (size.width + 1.0) / self.width });
         self.align = if fit.beside_icon { Align::Start } else { self.align };
-        self.last = self.figure(self.value.end(), size).filter(|_| self.colour.is_none());
+        self.last =
+            self.figure(self.value.at(self.value.end()), self.value.end(), size).filter(|_| self.colour.is_none());
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
-        if moment.time < self.value.end() {
-            return Some(self.figure(moment.time, moment.size)?.tagged(Tag::Changing));
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
+        let own = self.value.at(moment.time);
+        let value = moment.value.over(own, moment.time);
+        let is_counting = moment.time < self.value.end() || value != own && value != moment.value.goal(moment.time);
+        if is_counting {
+            return Some(self.figure(value, moment.time, moment.size)?.tagged(Tag::Changing));
         }
-        self.last.clone().or_else(|| self.figure(moment.time, moment.size))
+        self.last.clone().filter(|_| value == own).or_else(|| self.figure(value, moment.time, moment.size))
+    }
+
+    fn has_value(&self) -> bool {
+        true
     }
 
     fn sizing(&self) -> Sizing {

@@ -22,11 +22,40 @@ fn decimals_of(value: f64) -> usize {
         .unwrap_or(most)
 }
 
+/// A suffix such as " days left", for exactly one. Units such as "ms" and words such as "less" stay as they are.
+fn singular(suffix: &str) -> String {
+    const IRREGULAR: [(&str, &str); 9] = [
+        ("people", "person"),
+        ("children", "child"),
+        ("men", "man"),
+        ("women", "woman"),
+        ("feet", "foot"),
+        ("lives", "life"),
+        ("movies", "movie"),
+        ("calories", "calorie"),
+        ("cookies", "cookie"),
+    ];
+    const UNCHANGED: [&str; 10] = ["ss", "us", "is", "ics", "bps", "series", "species", "news", "gas", "celsius"];
+    const ENDINGS: [(&str, &str); 6] =
+        [("ies", "y"), ("sses", "ss"), ("ches", "ch"), ("shes", "sh"), ("xes", "x"), ("s", "")];
+    let word = suffix.split_whitespace().next().unwrap_or_default();
+    let irregular = IRREGULAR.iter().find(|(many, _)| *many == word).map(|(_, one)| (*one).to_owned());
+    let is_regular = word.len() > 3
+        && word.chars().all(|letter| letter.is_ascii_alphabetic())
+        && !UNCHANGED.iter().any(|end| word.ends_with(end));
+    let regular = || {
+        ENDINGS.iter().filter(|_| is_regular).find_map(|(many, one)| Some(format!("{}{one}", word.strip_suffix(many)?)))
+    };
+    irregular.or_else(regular).map_or_else(|| suffix.into(), |one| suffix.replacen(word, &one, 1))
+}
+
 impl Format {
     /// A format that suits all of `values`. Units that all of the `written` figures agree on are kept.
     pub fn new<'a>(keys: &Figures, values: &[f64], written: impl Iterator<Item = &'a Figure>) -> Self {
         let given = [&keys.prefix, &keys.suffix].into_iter().flatten().map(String::as_str).collect::<String>();
-        let mut units = written.map(|it| [&*it.prefix, &*it.suffix]).filter(|units| *units != ["", ""]);
+        let written: Vec<_> = written.collect();
+        let grouping = if written.iter().any(|figure| figure.has_decimal_comma) { "." } else { "," };
+        let mut units = written.iter().map(|it| [&*it.prefix, &*it.suffix]).filter(|units| *units != ["", ""]);
         let [before, after] = units.next().filter(|first| units.all(|other| other == *first)).unwrap_or_default();
         let unit = |key: &Option<String>, own: &str| {
             key.clone().unwrap_or_else(|| if given.contains(own.trim()) { "" } else { own }.into())
@@ -35,7 +64,8 @@ impl Format {
         let are_years = prefix.is_empty()
             && suffix.is_empty()
             && values.iter().all(|it| it.fract() == 0.0 && (1500.0..2200.0).contains(it));
-        let separator = keys.separator.clone().unwrap_or(if are_years { "" } else { "," }.into());
+        let separator =
+            keys.separator.clone().unwrap_or(if are_years && grouping == "," { "" } else { grouping }.into());
         let format = Self { separator, decimals: 0, is_fixed: keys.decimals.is_some(), prefix, suffix };
         let needed = || values.iter().map(|value| format.decimals_for(*value)).max().unwrap_or(0);
         Self { decimals: keys.decimals.map_or_else(needed, |it| it.0), ..format }
@@ -90,13 +120,20 @@ impl Format {
             "."
         };
         let sign = if rounded < 0.0 { "−" } else { "" };
-        format!("{sign}{}{}{point}{fraction}{magnitude}{}", self.prefix, groups.join(&self.separator), self.suffix)
+        let suffix = if digits == "1" && magnitude.is_empty() { singular(&self.suffix) } else { self.suffix.clone() };
+        format!("{sign}{}{}{point}{fraction}{magnitude}{suffix}", self.prefix, groups.join(&self.separator))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_of_anything_is_singular() {
+        let suffixes = [" days left", " cities", " boxes", " people", " ms", " less", " Mbps", "%"];
+        assert_eq!(suffixes.map(singular), [" day left", " city", " box", " person", " ms", " less", " Mbps", "%"]);
+    }
 
     #[test]
     fn writes_signs_groups_and_magnitudes() {

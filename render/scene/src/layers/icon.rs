@@ -4,21 +4,20 @@ use kurbo::{Affine, BezPath, Rect, Size};
 use peniko::Color;
 use resvg::usvg;
 use twe_display::{ArtBuilder, Node};
+use twe_motion::Curve;
 use twe_script::{Code, Place, Preset, same_name};
+use twe_stage::{Move, drawn};
 use twe_text::{Align, Family, Look, Style};
+use twe_vector::GRID;
 
-use super::{Content, Entrance, Moment, Offer, Sizing, shape::drawn};
+use super::{Content, Entrance, Moment, Offer, Sizing};
 use crate::{
     builder::Builder,
-    curve::Curve,
     element::Context,
     ink::{Fill, Pen},
     layout::Fit,
-    motion::Move,
+    typeset::Typesetter,
 };
-
-/// The side of the square that line icons are drawn on.
-const GRID: f64 = 24.0;
 
 /// The line icons' names, then the emoji's as `:name:` with the emoji itself.
 pub fn icon_names() -> impl Iterator<Item = (String, &'static str)> {
@@ -32,43 +31,53 @@ pub fn icon_names() -> impl Iterator<Item = (String, &'static str)> {
 /// A picture on a square of side [`GRID`].
 #[derive(Clone)]
 pub enum Symbol {
-    Emoji(Node),
+    /// An emoji, or the script's own art.
+    Picture(Node),
     /// Each path, and whether it is filled too.
     Lines(Vec<(BezPath, bool)>),
 }
 
+/// A line icon of this name if there is one, and else an emoji. `:name:` is always the emoji.
+pub fn bundled_symbol(name: &str, typesetter: &Typesetter) -> Option<twe_vector::Symbol> {
+    let named = |icon: &twe_assets::Icon| {
+        same_name(icon.name, name) || icon.aliases.split(' ').any(|alias| same_name(alias, name))
+    };
+    if let Some(icon) = twe_assets::icons().filter(|_| !name.is_empty()).find(named) {
+        return Some(twe_vector::Symbol::Icon(icon.body));
+    }
+    let bare = name.trim_matches(':');
+    let called = |emoji: &&emojis::Emoji| {
+        same_name(&emoji.name().replace([':', ','], ""), bare) || emoji.shortcodes().any(|code| same_name(code, bare))
+    };
+    let emoji = emojis::get(name).or_else(|| emojis::iter().find(called))?;
+    let style = Style { family: Family::emoji(), weight: 400.0, line_height: 1.0, letter_spacing: 0.0 };
+    let block = typesetter.shape(emoji.as_str(), &style)?.set(100.0, 1000.0, Align::Left, false);
+    let art = block.art(&block.all(), &Look::of(Color::BLACK));
+    Some(twe_vector::Symbol::Emoji(Node::from(art).transformed(twe_vector::fit(block.ink(), SQUARE))))
+}
+
+const SQUARE: Rect = Rect::new(0.0, 0.0, GRID, GRID);
+
 impl Symbol {
-    /// A line icon of this name if there is one, and else an emoji. `:name:` is always the emoji.
+    /// The script's art of this name if there is some, and else what is bundled.
     pub fn find(name: &str, place: &Place, builder: &mut Builder<'_>) -> Option<Self> {
         let name = name.trim();
-        let named = |icon: &twe_assets::Icon| {
-            same_name(icon.name, name) || icon.aliases.split(' ').any(|alias| same_name(alias, name))
-        };
-        if let Some(icon) = twe_assets::icons().filter(|_| !name.is_empty()).find(named) {
-            return builder.check(Self::lines(icon.body), Code::BadValue, place);
+        if let Some(art) = builder.art.illustration(name) {
+            return Some(Self::Picture(art.root.node().transformed(twe_vector::fit(art.view, SQUARE))));
         }
-        let bare = name.trim_matches(':');
-        let called = |emoji: &&emojis::Emoji| {
-            same_name(&emoji.name().replace([':', ','], ""), bare)
-                || emoji.shortcodes().any(|code| same_name(code, bare))
-        };
-        let Some(emoji) = emojis::get(name).or_else(|| emojis::iter().find(called)) else {
-            let names: Vec<_> = icon_names().map(|(name, _)| name).collect();
-            let hint = match twe_script::nearest(name, names.iter().map(String::as_str)) {
-                Some(near) => format!("did you mean `{near}`? `twe icons WORD` searches them"),
-                None => "use an emoji itself, or search the names with `twe icons WORD`".into(),
-            };
-            return builder.report(place.error(Code::UnknownName, format!("unknown icon `{name}`")).hint(hint));
-        };
-        let style = Style { family: Family::emoji(), weight: 400.0, line_height: 1.0, letter_spacing: 0.0 };
-        let shaped = builder.typesetter.fonts().shape(emoji.as_str(), &[], &style);
-        let block =
-            shaped.map_or_else(|error| builder.text_error(&error, place), Some)?.set(100.0, 1000.0, Align::Left, false);
-        let ink = block.ink();
-        let onto = Affine::translate(-ink.center().to_vec2())
-            .then_scale(GRID / ink.size().max_side().max(1.0))
-            .then_translate((GRID / 2.0, GRID / 2.0).into());
-        Some(Self::Emoji(Node::from(block.art(&block.all(), &Look::of(Color::BLACK))).transformed(onto)))
+        match bundled_symbol(name, &builder.typesetter) {
+            Some(twe_vector::Symbol::Icon(body)) => builder.check(Self::lines(body), Code::BadValue, place),
+            Some(twe_vector::Symbol::Emoji(node)) => Some(Self::Picture(node)),
+            None => {
+                let names: Vec<_> = icon_names().map(|(name, _)| name).collect();
+                let hint = match twe_script::nearest(name, builder.art.names().chain(names.iter().map(String::as_str)))
+                {
+                    Some(near) => format!("did you mean `{near}`? `twe icons WORD` searches them"),
+                    None => "use an emoji itself, or search the names with `twe icons WORD`".into(),
+                };
+                builder.report(place.error(Code::UnknownName, format!("unknown icon `{name}`")).hint(hint))
+            }
+        }
     }
 
     fn lines(body: &str) -> Result<Self, String> {
@@ -78,7 +87,7 @@ impl Symbol {
                     usvg::Node::Group(group) => gather(group, paths),
                     usvg::Node::Path(path) => {
                         let moved = path.data().clone().transform(path.abs_transform());
-                        paths.extend(moved.map(|data| (twe_cast::outline(&data), path.fill().is_some())));
+                        paths.extend(moved.map(|data| (twe_vector::outline(&data), path.fill().is_some())));
                     }
                     _ => {}
                 }
@@ -88,7 +97,7 @@ impl Symbol {
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black">{body}</svg>"#
         );
         let mut paths = Vec::new();
-        gather(crate::svg::parse(svg.as_bytes())?.tree.root(), &mut paths);
+        gather(twe_vector::parse(svg.as_bytes())?.tree.root(), &mut paths);
         Ok(Self::Lines(paths))
     }
 
@@ -96,9 +105,9 @@ impl Symbol {
     pub fn draw(&self, area: Rect, fill: &Fill, share: f64) -> Node {
         let side = area.size().min_side();
         let node = match self {
-            Self::Emoji(node) => node.clone(),
+            Self::Picture(node) => node.clone(),
             Self::Lines(paths) => {
-                let (mut art, ink) = (ArtBuilder::default(), fill.over(Rect::new(0.0, 0.0, GRID, GRID)));
+                let (mut art, ink) = (ArtBuilder::default(), fill.over(SQUARE));
                 for (path, is_filled) in paths {
                     art.stroke(
                         &drawn(path, share),
@@ -145,7 +154,7 @@ impl Content for Icon {
         Offer { width: if offer.is_set { offer.width } else { f64::MAX }, ..offer }.shaped(1.0, side.round())
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
         let fill = self.colour.as_ref().map_or_else(|| self.fill.clone(), |colour| colour.at(moment.time).into());
         Some(self.symbol.draw(moment.size.to_rect(), &fill, moment.drawn_share()))
     }

@@ -1,15 +1,18 @@
 //! A list whose items enter one by one.
 
-use kurbo::{Circle, Point, Rect, Size};
+use std::sync::Arc;
+
+use kurbo::{Affine, Circle, Point, Rect, Size};
 use twe_display::{Art, Node, Tag};
+use twe_motion::Track;
 use twe_script::{Code, Preset, TextStyle};
+use twe_stage::{Body, Edit, Move, Placement};
 use twe_text::{Align, Style};
 
-use super::{Content, Entrance, Moment, Offer, Sizing, icon::Symbol, text::Set};
+use super::{Content, Entrance, Offer, Sizing, icon::Symbol, text::Set};
 use crate::{
-    element::Context,
+    element::{Context, Seed},
     layout::Fit,
-    motion::{Move, Stage},
     theme::readable,
     typeset::{Shaped, Type, Typesetter},
 };
@@ -18,8 +21,10 @@ struct Item {
     shaped: Shaped,
     symbol: Option<Symbol>,
     enter: Move,
-    /// Its marker, its text and where the text stands.
-    set: Option<(Node, Set, Point)>,
+    id: Option<String>,
+    is_timed: bool,
+    /// Once the list is laid out.
+    body: Option<ItemBody>,
 }
 
 pub struct List {
@@ -29,6 +34,53 @@ pub struct List {
     gap: Option<f64>,
     typesetter: Typesetter,
     canvas: Size,
+    /// The list's index in the timeline's list of layers.
+    source: Option<usize>,
+}
+
+/// An item in its place, in the coordinates of the list's box.
+#[derive(Clone)]
+struct ItemBody {
+    marker: Node,
+    set: Set,
+    corner: Point,
+    align: Align,
+    kind: Type,
+    typesetter: Typesetter,
+    canvas: Size,
+}
+
+impl Body for ItemBody {
+    fn placement(&self, _: f64, _: &Track<f64>) -> Placement {
+        let block = &self.set.block;
+        let words = block.area(&block.all()).unwrap_or_default() + self.corner.to_vec2();
+        let area = self.marker.bounds(Affine::IDENTITY).map_or(words, |marker| marker.union(words));
+        Placement { transform: Affine::IDENTITY, area }
+    }
+
+    fn draw(&self, moment: &twe_stage::Moment<'_>, _: Vec<Node>) -> Node {
+        vec![self.marker.clone(), self.set.draw(moment, self.canvas).moved(self.corner.to_vec2())].into()
+    }
+
+    fn performs(&self, motion: &Move) -> bool {
+        Set::performs(motion)
+    }
+
+    fn edited(&self, edit: Edit<'_>) -> Option<Result<Arc<dyn Body>, String>> {
+        let Edit::Text(markup) = edit else { return None };
+        let reworded = |mut shaped: Shaped| {
+            let old = &self.set.block;
+            // It may grow to the right, as far as the canvas allows, sooner than onto the next item.
+            let width = if self.align == Align::Left {
+                old.size.width.max((self.canvas.width * 0.86 + old.size.width) / 2.0)
+            } else {
+                old.size.width
+            };
+            let block = shaped.paragraph.set(old.font_size, width, self.align, true);
+            Arc::new(Self { set: Set::new(self.kind.look(&shaped, &block), block), ..self.clone() }) as Arc<dyn Body>
+        };
+        Some(self.kind.shape_with(markup, &self.typesetter).map(reworded).map_err(|error| error.to_string()))
+    }
 }
 
 impl List {
@@ -41,7 +93,7 @@ impl List {
         let kind = Type { size: body.size * if cx.site.in_card { 0.85 } else { 1.12 }, ..body }
             .with(&keys.keys, &theme, cx.builder);
         cx.shade_on_picture();
-        let cascades = cx.enters || cx.common.enter.is_some() || keys.stagger.is_some();
+        let cascades = cx.enters || cx.common.traits.enter.is_some() || keys.stagger.is_some();
         let stagger =
             keys.stagger.map_or(if cascades { 0.35_f64.min(2.0 / keys.items.len() as f64) } else { 0.0 }, |it| it.0);
         let mut next = cx.site.life.start;
@@ -49,15 +101,17 @@ impl List {
             let start = item.start.as_ref().and_then(|time| cx.seconds(time)).unwrap_or(next);
             next = start + stagger;
             let preset = if cascades || item.start.is_some() { Preset::FadeRight } else { Preset::None };
-            let enter = cx.common.enter.as_ref().map_or(Move::preset(preset, false, None, 0), |it| {
+            let enter = cx.common.traits.enter.as_ref().map_or(Move::preset(preset, false, None, 0), |it| {
                 Move::new(it, false, item.text.text.chars().count())
             });
             let symbol = item.icon.as_ref().and_then(|name| Symbol::find(name, &item.at.key("icon"), cx.builder));
             Some(Item {
                 shaped: kind.shape(&item.text, &item.at, cx.builder)?,
                 symbol,
-                enter: Move { start, ..enter },
-                set: None,
+                enter: enter.at(start),
+                id: item.id.clone(),
+                is_timed: item.start.is_some(),
+                body: None,
             })
         };
         let items = keys.items.iter().filter_map(item).collect();
@@ -69,6 +123,7 @@ impl List {
             gap: keys.gap.map(|gap| *gap),
             typesetter,
             canvas: cx.builder.canvas,
+            source: cx.site.parent,
         })
     }
 
@@ -143,25 +198,32 @@ impl Content for List {
             let block = item.shaped.paragraph.set(font_size, own.width - indent, align, true);
             let corner = Point::new(left + if is_rtl { 0.0 } else { indent }, top);
             top += block.size.height + gap;
-            item.set = Some((marker, Set::new(self.kind.look(&item.shaped, &block), block), corner));
+            item.body = Some(ItemBody {
+                marker,
+                set: Set::new(self.kind.look(&item.shaped, &block), block),
+                corner,
+                align,
+                kind: self.kind.clone(),
+                typesetter: self.typesetter.clone(),
+                canvas: self.canvas,
+            });
         }
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
-        let item = |item: &Item| {
-            let (marker, set, corner) = item.set.as_ref().filter(|_| moment.time >= item.enter.start - 1e-9)?;
-            let under_way = Some(item.enter).filter(|enter| enter.is_under_way(moment.time));
-            let own_move = under_way.filter(Set::performs);
-            let text = set.draw(&Moment { own_move, ..*moment }, self.canvas).moved(corner.to_vec2());
-            let whole = Node::from(vec![marker.clone(), text]);
-            let stage =
-                Stage::local(Rect::from_origin_size(*corner, set.block.size), self.canvas, set.block.font_size * 0.8);
-            match under_way.filter(|_| own_move.is_none()) {
-                Some(enter) => Some(enter.pose(whole, moment.time, &stage)?.tagged(Tag::InFlight)),
-                None => Some(whole),
-            }
+    fn parts(&mut self, area: Rect) -> Vec<Seed> {
+        let inset = area.origin().to_vec2();
+        let seed = |item: &mut Item| {
+            let body = item.body.take()?;
+            let mut seed =
+                Seed::new(Arc::new(ItemBody { marker: body.marker.moved(inset), corner: body.corner + inset, ..body }));
+            seed.thing.name = item.id.clone();
+            seed.thing.alias = Some(item.shaped.paragraph.text.to_string());
+            seed.thing.source = self.source;
+            seed.thing.is_timed = item.is_timed;
+            seed.thing.moves.push(item.enter);
+            Some(seed)
         };
-        Some(self.items.iter().filter_map(item).collect::<Vec<_>>().into())
+        self.items.iter_mut().filter_map(seed).collect()
     }
 
     fn sizing(&self) -> Sizing {
@@ -170,9 +232,5 @@ impl Content for List {
 
     fn entrance(&self) -> Entrance {
         Entrance::PerItem
-    }
-
-    fn settles(&self) -> f64 {
-        self.items.iter().map(|item| item.enter.end()).fold(0.0, f64::max)
     }
 }

@@ -4,31 +4,40 @@ mod arrow;
 mod chart;
 mod code;
 mod counter;
+mod drawing;
 mod figures;
 mod icon;
 mod list;
 mod lottie;
 mod picture;
 mod progress;
+mod room;
 mod shader;
 mod shape;
 mod text;
 
-pub use arrow::{Landmark, landmark};
-pub use icon::{Symbol, icon_names};
+pub use arrow::Surroundings;
+pub use drawing::Page;
+pub use icon::{Symbol, bundled_symbol, icon_names};
 use kurbo::{Rect, Size};
 pub use picture::{is_picture_file, picture_share, whole_picture};
+pub use room::Room;
 pub use shape::{polygon, polyline};
 use twe_display::Node;
-use twe_script::{Container, Diagnostic, Kind, Preset};
+use twe_script::{ArrowEnd, Container, Kind, Preset};
+use twe_stage::{Edit, Move};
 
-use crate::{element::Context, layout::Fit, motion::Move};
+use crate::{
+    element::{Context, Seed},
+    layout::Fit,
+};
 
 pub fn build(kind: &Kind, cx: &mut Context<'_, '_>) -> Option<Box<dyn Content>> {
     fn boxed(content: Option<impl Content + 'static>) -> Option<Box<dyn Content>> {
         Some(Box::new(content?))
     }
     match kind {
+        Kind::Drawing(keys) => boxed(drawing::Drawing::new(keys, cx)),
         Kind::Text(keys) => boxed(text::Text::new(keys, cx)),
         Kind::Image(keys) => boxed(picture::Picture::image(keys, cx)),
         Kind::Video(keys) => boxed(picture::Picture::video(keys, cx)),
@@ -105,19 +114,19 @@ pub enum Entrance {
 }
 
 /// What content needs to know to draw itself.
-pub struct Moment {
-    pub time: f64,
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub posed: twe_stage::Moment<'a>,
     /// Inside the padding.
     pub size: Size,
     pub radius: f64,
-    /// An entrance or exit under way that the content [performs](Content::performs).
-    pub own_move: Option<Move>,
 }
 
-impl Moment {
-    /// How much of an outline that draws itself is there, from 0 to 1.
-    pub fn drawn_share(&self) -> f64 {
-        self.own_move.map_or(1.0, |motion| motion.presence(self.time).clamp(0.0, 1.0))
+impl<'a> std::ops::Deref for Moment<'a> {
+    type Target = twe_stage::Moment<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.posed
     }
 }
 
@@ -145,17 +154,45 @@ pub trait Content: Send + Sync {
     /// Called once, with its final size.
     fn arrange(&mut self, _size: Size, _fit: &Fit) {}
 
-    /// Called once all is laid out, with the scene's layers as its own box sees them.
-    fn connect(&mut self, _landmarks: &[Landmark], _parent: Size) -> Result<(), Box<Diagnostic>> {
-        Ok(())
+    /// The things that it is made of. Called once, after `arrange`, with its box inside the padding.
+    fn parts(&mut self, _area: Rect) -> Vec<Seed> {
+        Vec::new()
     }
 
-    fn draw(&self, _moment: &Moment) -> Option<Node> {
+    /// What an arrow joins.
+    fn ends(&self) -> Option<&[ArrowEnd; 2]> {
+        None
+    }
+
+    /// Lets an arrow find its way, once all is on the stage.
+    fn connect(&self, _around: &Surroundings) {}
+
+    /// What it fills, where that is not its box.
+    fn area(&self) -> Option<Rect> {
+        None
+    }
+
+    /// Whether it is a heading over the rest of a scene.
+    fn leads(&self) -> bool {
+        false
+    }
+
+    /// Whether it shows a number that `set` can change.
+    fn has_value(&self) -> bool {
+        false
+    }
+
+    /// As [`twe_stage::Body::edited`].
+    fn edited(&self, _edit: Edit<'_>) -> Option<Result<Box<dyn Content>, String>> {
+        None
+    }
+
+    fn draw(&self, _moment: &Moment<'_>) -> Option<Node> {
         None
     }
 
     /// Joins what it drew with its children.
-    fn finish(&self, nodes: Vec<Node>, _moment: &Moment) -> Node {
+    fn finish(&self, nodes: Vec<Node>, _moment: &Moment<'_>) -> Node {
         nodes.into()
     }
 

@@ -5,16 +5,15 @@ use std::{io::Read, path::Path, sync::Arc};
 use kurbo::{Affine, Point, Rect, Size};
 use twe_display::{Art, Mask, Node, PictureSource};
 use twe_media::{Clip, Still};
+use twe_motion::Curve;
 use twe_script::{Code, Length, Place, Trim};
 use twe_sound::{FileSource, Part, Source};
 
 use super::{Content, Moment, Offer, Sizing};
 use crate::{
     builder::{Builder, media_file},
-    curve::Curve,
     element::Context,
     layout::Fit,
-    svg,
 };
 
 /// A point as shares of a picture, and a zoom.
@@ -49,7 +48,7 @@ fn head(path: &Path) -> Vec<u8> {
 fn is_svg(path: &Path) -> bool {
     let head = head(path);
     // Compressed, UTF-16, or markup.
-    let starts = [svg::GZIP, b"\xff\xfe<", b"\xfe\xff\0<", b"<"];
+    let starts = [twe_vector::GZIP, b"\xff\xfe<", b"\xfe\xff\0<", b"<"];
     starts.iter().any(|start| head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&head).trim_ascii_start().starts_with(start))
 }
 
@@ -60,8 +59,8 @@ pub fn is_picture_file(path: &Path) -> bool {
 
 /// The art, and the fonts that it lacks.
 fn svg(path: &Path) -> Result<(Arc<Art>, Vec<String>), String> {
-    let (file, svg::Drawing { tree, lacking }) =
-        (media_file(path)?, svg::open(path, head(path).starts_with(svg::GZIP))?);
+    let file = media_file(path)?;
+    let twe_vector::Parsed { tree, lacking } = twe_vector::open(path)?;
     // Text is written out as outlines here, so the digest covers the fonts that it was set in.
     let outlines = tree.has_text_nodes().then(|| tree.to_string(&Default::default()));
     Ok((
@@ -149,7 +148,7 @@ impl Picture {
         let focus = cx.own_curve("focus", |it| &it.focus, value).unwrap_or(fixed);
         let common = cx.common;
         let has_size = common.width.is_some() || common.height.is_some();
-        let animates_size = common.animate.as_ref().is_some_and(|it| it.width.is_some() || it.height.is_some());
+        let animates_size = common.traits.animate.as_ref().is_some_and(|it| it.width.is_some() || it.height.is_some());
         let picture = Self {
             media,
             size,
@@ -221,13 +220,13 @@ impl Content for Picture {
         (self.fit == twe_script::Fit::Contain && !self.keeps_box).then(|| self.placed(size, [0.5, 0.5, 1.0]).size())
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
         let (whole, time) = (moment.size.to_rect(), moment.time - self.start);
         let mut placed = self.placed(moment.size, self.focus.at(moment.time));
         // A box that was rounded to whole pixels leaves slivers, which the picture stretches over.
         if (placed.width() - whole.width()).abs() < 2.0
             && (placed.height() - whole.height()).abs() < 2.0
-            && self.focus.values().count() == 1
+            && self.focus.is_constant()
         {
             placed = whole;
         }

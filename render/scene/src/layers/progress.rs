@@ -3,10 +3,11 @@
 use kurbo::{Rect, Size};
 use peniko::Color;
 use twe_display::{Art, Mask, Node};
+use twe_motion::Curve;
 use twe_script::{Easing, Length};
 
 use super::{Content, Moment, Offer};
-use crate::{curve::Curve, element::Context, ink::Fill, layout::Fit};
+use crate::{element::Context, ink::Fill, layout::Fit};
 
 pub struct Progress {
     value: Curve<f64>,
@@ -20,7 +21,7 @@ impl Progress {
     pub fn new(keys: &twe_script::Progress, cx: &mut Context<'_, '_>) -> Self {
         let life = cx.site.life.clone();
         let fixed = match keys.value {
-            Some(value) => Curve::between(0.0, *value, life.start + 0.2..life.start + 1.3, Easing::OUT),
+            Some(value) => Curve::between(0.0, *value, cx.builds_from() + 0.2..cx.builds_from() + 1.3, Easing::OUT),
             None => Curve::between(0.0, 1.0, life.start..life.end, Easing::Linear),
         };
         cx.chrome.fill = Some(cx.theme().inks.text.with_alpha(0.14).into());
@@ -40,13 +41,18 @@ impl Content for Progress {
         Size::new(offer.width.min(self.natural.width * fit.zoom), self.natural.height * fit.zoom).round()
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
-        let (track, filled) = (moment.size.to_rect(), self.value.at(moment.time).clamp(0.0, 1.0) * moment.size.width);
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
+        let track = moment.size.to_rect();
+        let filled = moment.value.over(self.value.at(moment.time), moment.time).clamp(0.0, 1.0) * track.width();
         let ink = self.colour.as_ref().map_or_else(|| self.fill.over(track), |colour| colour.at(moment.time).into());
         // While it is shorter than its round ends, it slides in from behind the track's.
         let bar = Rect { x0: (filled - 2.0 * moment.radius).min(0.0), x1: filled, ..track };
         let node = Node::from(Art::filled(&bar.to_rounded_rect(moment.radius), ink));
         Some(if bar.x0 < 0.0 { node.clipped(Mask::Box(track.to_rounded_rect(moment.radius))) } else { node })
+    }
+
+    fn has_value(&self) -> bool {
+        true
     }
 
     fn settles(&self) -> f64 {

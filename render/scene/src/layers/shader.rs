@@ -4,10 +4,11 @@ use std::{ops::Range, sync::Arc};
 
 use kurbo::Size;
 use twe_display::{Node, Program};
+use twe_motion::progress;
 use twe_script::{Code, Parameter, Place};
 
 use super::{Content, Moment, Offer};
-use crate::{curve::progress, element::Context, layout::Fit};
+use crate::{element::Context, layout::Fit};
 
 pub struct Shader {
     program: Program,
@@ -67,7 +68,7 @@ impl Content for Shader {
         offer.shaped(16.0 / 9.0, fit.media)
     }
 
-    fn finish(&self, children: Vec<Node>, moment: &Moment) -> Node {
+    fn finish(&self, children: Vec<Node>, moment: &Moment<'_>) -> Node {
         let time = if self.moves { moment.time } else { self.life.start };
         let node = Node::Shader(Arc::new(twe_display::Shader {
             program: self.program.clone(),

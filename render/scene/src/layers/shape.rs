@@ -1,19 +1,20 @@
 //! Rectangles, ellipses, lines and paths.
 
-use kurbo::{Affine, BezPath, Ellipse, ParamCurve, ParamCurveArclen, PathSeg, Point, Rect, Shape as _, Size};
+use kurbo::{Affine, BezPath, Ellipse, Point, Rect, Shape as _, Size};
 use peniko::Color;
 use twe_display::{ArtBuilder, Node};
+use twe_motion::Curve;
 use twe_script::{Code, Length, Preset};
+use twe_stage::{Edit, Move, drawn};
 
 use super::{Content, Entrance, Moment, Offer};
 use crate::{
-    curve::Curve,
     element::Context,
     ink::{Fill, Pen},
     layout::Fit,
-    motion::Move,
 };
 
+#[derive(Clone)]
 enum Outline {
     Rect,
     Ellipse,
@@ -23,6 +24,7 @@ enum Outline {
     Path(BezPath),
 }
 
+#[derive(Clone)]
 pub struct Shape {
     outline: Outline,
     fill: Option<Fill>,
@@ -31,6 +33,8 @@ pub struct Shape {
     unit: f64,
     /// The parent's size, which points in per cent refer to.
     parent: std::sync::OnceLock<Size>,
+    /// The box of the path that it started with. A new path is drawn in the same coordinates.
+    first_box: Option<Rect>,
 }
 
 pub fn polyline(points: impl IntoIterator<Item = Point>) -> BezPath {
@@ -47,19 +51,10 @@ pub fn polygon(points: impl IntoIterator<Item = (f64, f64)>) -> BezPath {
     path
 }
 
-/// The first `share` of a path, by length.
-pub fn drawn(path: &BezPath, share: f64) -> BezPath {
-    if share >= 1.0 {
-        return path.clone();
-    }
-    let mut left = path.perimeter(0.1) * share;
-    let partial = |segment: PathSeg| {
-        let (length, wanted) = (segment.arclen(0.1), left);
-        left -= length;
-        (wanted > 0.0)
-            .then(|| if wanted >= length { segment } else { segment.subsegment(0.0..segment.inv_arclen(wanted, 0.1)) })
-    };
-    BezPath::from_path_segments(path.segments().map_while(partial))
+pub fn parse_path(data: &str) -> Result<BezPath, String> {
+    let path = BezPath::from_svg(data).map_err(|error| format!("this is not SVG path data: {error}"))?;
+    let is_sane = path.segments().next().is_some() && Rect::new(-1e6, -1e6, 1e6, 1e6).contains_rect(path.control_box());
+    if is_sane { Ok(path) } else { Err("the path is empty, or reaches past a million pixels".into()) }
 }
 
 impl Shape {
@@ -77,7 +72,7 @@ impl Shape {
             .as_ref()
             .map(|paint| theme.fill(paint))
             .or(is_bare.then(|| theme.role(twe_script::Role::Accent).into()));
-        Self { outline, fill, animated_fill, pen, unit, parent: Default::default() }
+        Self { outline, fill, animated_fill, pen, unit, parent: Default::default(), first_box: None }
     }
 
     pub fn rect(keys: &twe_script::Shape, cx: &mut Context<'_, '_>) -> Self {
@@ -98,14 +93,7 @@ impl Shape {
     }
 
     pub fn path(keys: &twe_script::PathShape, cx: &mut Context<'_, '_>) -> Option<Self> {
-        let parsed = BezPath::from_svg(&keys.d).map_err(|error| format!("this is not SVG path data: {error}"));
-        let sane = |path: &BezPath| {
-            path.segments().next().is_some() && Rect::new(-1e6, -1e6, 1e6, 1e6).contains_rect(path.control_box())
-        };
-        let parsed = parsed.and_then(|path| {
-            if sane(&path) { Ok(path) } else { Err("the path is empty, or reaches past a million pixels".into()) }
-        });
-        let path = cx.builder.check(parsed, Code::BadValue, &keys.at.key("d"))?;
+        let path = cx.builder.check(parse_path(&keys.d), Code::BadValue, &keys.at.key("d"))?;
         let is_open = !keys.d.contains(['z', 'Z']);
         Some(Self::new(Outline::Path(path), &keys.shape, is_open, cx))
     }
@@ -133,7 +121,7 @@ impl Shape {
                 _ => area.to_rounded_rect(radius).to_path(0.01),
             };
         };
-        let own = path.bounding_box();
+        let own = self.first_box.unwrap_or(path.bounding_box());
         let scale = [(size.width, own.width()), (size.height, own.height())]
             .into_iter()
             .filter(|(_, own)| *own > 0.0)
@@ -165,7 +153,7 @@ impl Content for Shape {
         self.own_path(*self.parent.get_or_init(|| parent)).map(|path| path.bounding_box())
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
         let share = moment.drawn_share();
         let (area, path) = (moment.size.to_rect(), self.path_in(moment.size, moment.radius));
         let fill =
@@ -186,6 +174,17 @@ impl Content for Shape {
         }
         // The fill comes in as the outline closes.
         Some(vec![Node::from(body.finish()).faded(share * 3.0 - 2.0), edge.finish().into()].into())
+    }
+
+    fn edited(&self, edit: Edit<'_>) -> Option<Result<Box<dyn Content>, String>> {
+        let Edit::Outline(data) = edit else { return None };
+        let own = self.own_path(self.parent.get().copied().unwrap_or_default());
+        let first_box = self.first_box.or(own.map(|path| path.bounding_box()));
+        Some(
+            parse_path(data).map(|path| {
+                Box::new(Self { outline: Outline::Path(path), first_box, ..self.clone() }) as Box<dyn Content>
+            }),
+        )
     }
 
     fn performs(&self, motion: &Move) -> bool {

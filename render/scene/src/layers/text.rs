@@ -5,20 +5,25 @@ use std::{ops::Range, sync::OnceLock};
 use kurbo::{Rect, Size};
 use peniko::Color;
 use twe_display::{Node, Tag};
+use twe_motion::Curve;
 use twe_script::{Preset, TextStyle, Unit};
-use twe_text::{Align, Block, Look};
+use twe_stage::{Edit, Move, Surroundings};
+use twe_store::Digest;
+use twe_text::{Align, Block, Look, Paragraph};
 
 use super::{Content, Entrance, Moment, Offer, Sizing};
 use crate::{
-    curve::Curve,
     element::Context,
     layout::Fit,
-    motion::{Move, Stage},
-    typeset::{Shaped, Type},
+    typeset::{Shaped, Type, Typesetter},
 };
 
+#[derive(Clone)]
 pub struct Text {
     shaped: Shaped,
+    /// What `set` will make it say. Its box has room for those words too.
+    later: Vec<Shaped>,
+    typesetter: Typesetter,
     kind: Type,
     role: TextStyle,
     /// It is a heading over a scene's content.
@@ -30,6 +35,7 @@ pub struct Text {
 }
 
 /// Text in its final box.
+#[derive(Clone)]
 pub struct Set {
     pub block: Block,
     pub look: Look,
@@ -62,7 +68,11 @@ impl Text {
             && !cx.site.in_card
             && cx.common.background.is_none()
             && cx.common.height.is_none();
-        Some(Self { leads, align: default_align(cx), shaped, kind, role, colour, canvas: cx.builder.canvas, set: None })
+        let typesetter = cx.builder.typesetter.clone();
+        let texts = cx.changes().into_iter().filter_map(|changes| changes.text.as_ref());
+        let later = texts.filter_map(|text| kind.shape_with(text, &typesetter).ok()).collect();
+        let canvas = cx.builder.canvas;
+        Some(Self { leads, align: default_align(cx), shaped, later, typesetter, kind, role, colour, canvas, set: None })
     }
 
     fn font_size(&self, fit: &Fit) -> f64 {
@@ -81,9 +91,19 @@ impl Text {
     }
 
     fn holds(&mut self, font_size: f64, size: Size) -> bool {
-        let paragraph = &mut self.shaped.paragraph;
-        paragraph.narrowest(font_size) <= size.width + 1.0
-            && paragraph.measure(font_size, size.width, false).height <= size.height + 1.0
+        self.paragraphs().all(|paragraph| {
+            paragraph.narrowest(font_size) <= size.width + 1.0
+                && paragraph.measure(font_size, size.width, false).height <= size.height + 1.0
+        })
+    }
+
+    fn paragraphs(&mut self) -> impl Iterator<Item = &mut Paragraph> {
+        [&mut self.shaped].into_iter().chain(&mut self.later).map(|shaped| &mut shaped.paragraph)
+    }
+
+    fn set_in(&mut self, font_size: f64, width: f64) {
+        let block = self.shaped.paragraph.set(font_size, width, self.align, true);
+        self.set = Some(Set::new(self.kind.look(&self.shaped, &block), block));
     }
 }
 
@@ -103,9 +123,11 @@ impl Content for Text {
         let size = self.font_size(fit);
         // A line that is too long to follow is broken even where there is room for it.
         let longest = if offer.is_set || self.kind.is_fixed { offer.width } else { offer.width.min(size * 30.0) };
-        let narrowest = self.shaped.paragraph.narrowest(size).min(fit.area.width);
-        let own =
-            self.shaped.paragraph.measure(size, if offer.is_set { longest } else { longest.max(narrowest) }, true);
+        let measure = |paragraph: &mut Paragraph| {
+            let narrowest = paragraph.narrowest(size).min(fit.area.width);
+            paragraph.measure(size, if offer.is_set { longest } else { longest.max(narrowest) }, true)
+        };
+        let own = self.paragraphs().map(measure).fold(Size::ZERO, Size::max);
         Size::new(own.width, own.height + self.room_below(fit))
     }
 
@@ -131,12 +153,26 @@ impl Content for Text {
         while !self.kind.is_fixed && font_size > 8.0 && !self.holds(font_size, size) {
             font_size *= 0.95;
         }
-        let align = self.kind.align.unwrap_or(if fit.beside_icon { Align::Start } else { self.align });
-        let block = self.shaped.paragraph.set(font_size, size.width, align, true);
-        self.set = Some(Set::new(self.kind.look(&self.shaped, &block), block));
+        self.align = self.kind.align.unwrap_or(if fit.beside_icon { Align::Start } else { self.align });
+        self.set_in(font_size, size.width);
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
+    fn leads(&self) -> bool {
+        self.leads
+    }
+
+    fn edited(&self, edit: Edit<'_>) -> Option<Result<Box<dyn Content>, String>> {
+        let Edit::Text(markup) = edit else { return None };
+        let block = &self.set.as_ref()?.block;
+        let reworded = |shaped| {
+            let mut text = Self { shaped, later: Vec::new(), ..self.clone() };
+            text.set_in(block.font_size, block.size.width);
+            Box::new(text) as Box<dyn Content>
+        };
+        Some(self.kind.shape_with(markup, &self.typesetter).map(reworded).map_err(|error| error.to_string()))
+    }
+
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
         let set = self.set.as_ref()?;
         let node = match &self.colour {
             Some(colour) => {
@@ -189,8 +225,19 @@ impl Set {
         0..count.checked_sub(1).map_or(0, |last| parts[last].end)
     }
 
-    pub fn draw(&self, moment: &Moment, canvas: Size) -> Node {
-        let Some(motion) = &moment.own_move else { return self.whole.clone() };
+    /// Each word apart, under a key by which a morph finds it again.
+    fn in_pieces(&self) -> Node {
+        let word = |bytes: Range<usize>| {
+            let key = Digest::of(self.block.text[bytes.clone()].trim().to_lowercase());
+            Node::from(self.block.art(&bytes, &self.look)).tagged(Tag::Piece(key))
+        };
+        self.block.words().into_iter().map(word).collect::<Vec<_>>().into()
+    }
+
+    pub fn draw(&self, moment: &twe_stage::Moment<'_>, canvas: Size) -> Node {
+        let Some(motion) = &moment.own_move else {
+            return if moment.in_pieces { self.in_pieces() } else { self.whole.clone() };
+        };
         if motion.preset == Preset::Typewriter {
             return Node::from(self.block.art(&self.typed(motion, moment.time), &self.look)).tagged(Tag::InFlight);
         }
@@ -200,7 +247,7 @@ impl Set {
         };
         let parts = self.parts[unit as usize].get_or_init(|| self.ranges(unit).into_iter().map(part).collect());
         let posed = parts.iter().enumerate().filter_map(|(index, (node, area))| {
-            let stage = Stage::local(*area, canvas, self.block.font_size * 0.45);
+            let stage = Surroundings::local(*area, canvas, self.block.font_size * 0.45);
             motion.part(index, parts.len()).pose(node.clone(), moment.time, &stage)
         });
         Node::from(posed.collect::<Vec<_>>()).tagged(Tag::InFlight)

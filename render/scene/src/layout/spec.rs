@@ -1,10 +1,11 @@
 //! What a layer asks of layout.
 
 use kurbo::{Insets, Point, Rect, Size, Vec2};
+use twe_motion::{Curve, Span};
 use twe_script::{Align, AnchorPoint, Justify, Kind, Layer, Length, Track};
 
 use crate::{
-    element::{Chrome, Context},
+    element::{Chrome, Context, Joined},
     layers,
 };
 
@@ -51,6 +52,19 @@ pub struct Spec {
     pub has_detours: bool,
 }
 
+fn holds(layer: &Layer, id: &str) -> bool {
+    layer.common.id.as_deref() == Some(id) || layer.kind.children().iter().any(|child| holds(child, id))
+}
+
+/// The gap, in theme pixels, that the arrows from one of these layers to another need.
+pub fn arrow_room(layers: &[Layer], arrows: &[Joined]) -> f64 {
+    let crosses = |arrow: &&Joined| {
+        let [from, to] = arrow.ids.each_ref().map(|id| layers.iter().position(|layer| holds(layer, id)));
+        from.zip(to).is_some_and(|(from, to)| from != to)
+    };
+    arrows.iter().filter(crosses).map(|arrow| arrow.room).fold(0.0, f64::max)
+}
+
 impl Spec {
     pub fn layer_flows(layer: &Layer) -> bool {
         let has_own_place = match &layer.kind {
@@ -71,14 +85,15 @@ impl Spec {
         }
     }
 
-    pub fn new(layer: &Layer, chrome: &Chrome, cx: &Context<'_, '_>) -> Self {
+    pub fn new(layer: &Layer, chrome: &Chrome, animated_size: &[Option<Curve<Span>>; 2], cx: &Context<'_, '_>) -> Self {
         let (common, unit, container) = (&layer.common, cx.unit(), layers::container(&layer.kind));
+        let arrow_room = arrow_room(layer.kind.children(), cx.site.arrows);
         let (flow, gap) = match &layer.kind {
-            Kind::Row(_) => (Flow::Row, 44.0_f64.max(cx.site.arrow_room)),
-            Kind::Grid(grid) => (Flow::Grid(grid.columns.map(|count| count.0)), 32.0_f64.max(cx.site.arrow_room)),
+            Kind::Row(_) => (Flow::Row, 44.0_f64.max(arrow_room)),
+            Kind::Grid(grid) => (Flow::Grid(grid.columns.map(|count| count.0)), 32.0_f64.max(arrow_room)),
             Kind::Card(_) => (Flow::Card, 20.0),
             Kind::Column(column) if column.layers.iter().any(|it| matches!(it.kind, Kind::Card(_))) => {
-                (Flow::Column, 28.0_f64.max(cx.site.arrow_room * 0.7))
+                (Flow::Column, 28.0_f64.max(arrow_room * 0.7))
             }
             Kind::Column(_) | Kind::Group(_) | Kind::Shader(_) => (Flow::Column, 22.0),
             _ => (Flow::Leaf, 0.0),
@@ -91,11 +106,14 @@ impl Spec {
             _ => Insets::ZERO,
         };
         // A size that is only animated is laid out at its last value.
-        let last = |track: Option<&Track<Length>>| track.and_then(|track| track.0.last()).map(|key| key.value);
-        let animate = common.animate.as_ref();
+        let last = |track: Option<&Track<Length>>, curve: &Option<Curve<Span>>| match track? {
+            Track::Keyframes(keyframes) => keyframes.last().map(|key| key.value),
+            Track::Formula(_) => curve.as_ref().map(|curve| Length::Pixels(curve.at(curve.end()).of(0.0))),
+        };
+        let animate = common.traits.animate.as_ref();
         let size = [
-            common.width.or(last(animate.and_then(|it| it.width.as_ref()))),
-            common.height.or(last(animate.and_then(|it| it.height.as_ref()))),
+            common.width.or(last(animate.and_then(|keys| keys.width.as_ref()), &animated_size[0])),
+            common.height.or(last(animate.and_then(|keys| keys.height.as_ref()), &animated_size[1])),
         ];
         let fills_parent = Self::is_canvas(layer);
         let given_gap = container.and_then(|it| it.gap);
@@ -124,6 +142,11 @@ impl Spec {
 
     pub fn flows(&self) -> bool {
         self.flows
+    }
+
+    /// Puts it in the middle of its parent instead.
+    pub fn stop_flowing(&mut self) {
+        self.flows = false;
     }
 
     /// As shares of the box. On an axis with no position, the centre.

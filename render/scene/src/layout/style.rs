@@ -26,6 +26,10 @@ fn is_panel(element: &Element) -> bool {
     element.spec.flow != Flow::Leaf || matches!(element.content.sizing(), Sizing::Media | Sizing::Wide)
 }
 
+fn is_row_of_panels(element: &Element) -> bool {
+    element.spec.flow == Flow::Row && flowing(element).any(|(_, child)| is_panel(child))
+}
+
 fn align(align: Align) -> AlignItems {
     [AlignItems::START, AlignItems::CENTER, AlignItems::END, AlignItems::STRETCH][align as usize]
 }
@@ -91,6 +95,10 @@ pub fn add(
         }
         Flow::Row => {
             style.flex_direction = FlexDirection::Row;
+            // Icons and shapes that are too many for one line go on in the next.
+            if fit.stacked && children.iter().all(|(_, child)| child.content.sizing() != Sizing::Text) {
+                style.flex_wrap = FlexWrap::Wrap;
+            }
             if panels > 0 {
                 let all_cards = children.iter().all(|(_, child)| child.spec.flow == Flow::Card && !has_media(child));
                 fill_width(
@@ -138,9 +146,7 @@ pub fn add(
             style.padding.bottom = style.padding.top;
         }
         Flow::Leaf => style.align_self = spec.align.map(align),
-        Flow::Card | Flow::Column
-            if children.iter().any(|(_, child)| has_media(child) || child.spec.flow == Flow::Row) =>
-        {
+        Flow::Card | Flow::Column if children.iter().any(|(_, child)| has_media(child) || is_row_of_panels(child)) => {
             fill_width(&mut style, fit.area.width)
         }
         Flow::Card | Flow::Column => {}

@@ -51,6 +51,12 @@ impl<'a, 'b> Tree<'a, 'b> {
             })
     }
 
+    /// Whether the column is no higher than its room, however wide it is.
+    pub fn is_low_enough(&mut self, fit: &Fit) -> bool {
+        let solved = self.solve(fit).filter(|_| self.column.is_some());
+        solved.is_some_and(|solved| rect(&solved.taffy, solved.top).height() <= self.room.height + 1.0)
+    }
+
     /// Gives every element its frame. `corner` places the whole from its size; `origin` is the parent's corner on the canvas.
     pub fn settle(&mut self, fit: &Fit, corner: impl Fn(Size) -> Point, parent: Size, origin: Point, canvas: Size) {
         let Some(Solved { taffy, top, roots }) = self.solve(fit) else { return };

@@ -1,11 +1,14 @@
 //! Puts a timeline together: speech, then lengths, then each scene, then what spans them.
 
+mod areas;
+mod continuity;
+mod ground;
 mod scene;
 mod set;
 mod words;
 
+pub use ground::background_layer;
 use kurbo::Size;
-pub use scene::background_layer;
 use twe_script::{Code, Diagnostic, Script, Seconds, same_name};
 use twe_sound::{Mix, Part};
 use twe_store::Monitor;
@@ -32,9 +35,9 @@ pub struct Request<'a> {
 /// `found` holds the reader's errors, which this adds to.
 pub fn resolve(script: &Script, found: Vec<Diagnostic>, request: Request<'_>) -> Result<Timeline, Vec<Diagnostic>> {
     let canvas = request.options.size.unwrap_or(script.size);
-    let (typesetter, files, missing, layers, sounds) = Default::default();
+    let (typesetter, files, missing, layers, art, sounds) = Default::default();
     let canvas = Size::new(canvas.width.into(), canvas.height.into());
-    let mut builder = Builder { request, canvas, typesetter, found, files, missing, layers, sounds };
+    let mut builder = Builder { request, canvas, typesetter, found, files, missing, layers, art, sounds };
     // A reader that gave up has left things out, and what follows from that would only mislead.
     let is_whole = !builder.found.iter().any(|it| it.code == Code::TooLarge);
     let timeline = is_whole.then(|| assemble(script, &mut builder)).flatten();
@@ -79,6 +82,7 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
         return builder.report(script.at.key("scenes").error(Code::BadValue, "there are no scenes"));
     }
     let theme = Theme::new(script.theme.as_ref(), builder)?;
+    builder.hang_art(script, &theme);
     let troupe = Troupe::new(script, &theme, builder);
     let mut speech = schedule::speak(script, &troupe, builder);
     let counts = frame_counts(script, &speech.scenes, builder);
@@ -125,8 +129,10 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
     let tracks: Vec<_> = speech.tracks.into_iter().flatten().collect();
     let mut heard: Vec<_> = tracks.iter().flat_map(Said::words).collect();
     heard.sort_by(|a, b| a.start.total_cmp(&b.start));
-    let mut words = words::Words::new(script, &troupe, &theme, &tracks, builder);
-    let backdrop = twe_display::Node::from(theme.backdrop(builder.canvas));
+    let words = words::Words::new(script, &troupe, &theme, &tracks, builder);
+    let mut production =
+        scene::Production { troupe: &troupe, theme: &theme, backdrops: ground::Backdrops::new(script), words };
+    let transitions = continuity::transitions(keys, builder);
     let mut scenes: Vec<Scene> = Vec::new();
     for (index, mut beats) in speech.scenes.into_iter().enumerate() {
         let (origin, length) = (fps.time(starts[index]), fps.time(counts[index]));
@@ -134,23 +140,25 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
         let [first, end] = [origin, origin + length].map(|time| heard.partition_point(|word| word.start < time));
         beats.clock.words.extend(heard[first..end].iter().map(|word| word.shifted(-origin)));
         beats.clock.words.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let next = keys.get(index + 1).and_then(|next| next.transition.as_ref());
+        let next = transitions.get(index + 1).and_then(Option::as_ref);
         let run_on = next.map_or(0.0, |next| Transition::duration(next, fps.time(counts[index + 1])));
         let plan = scene::Plan {
             keys: &keys[index],
+            transition: transitions[index].as_ref(),
+            before: scenes.last(),
             number: index + 1,
             frames: starts[index]..starts[index] + counts[index],
-            origin,
+            fps,
             run_on,
             beats,
         };
-        scenes.push(scene::build(plan, &troupe, &theme, &backdrop, &mut words, builder));
+        scenes.push(scene::build(plan, &mut production, builder));
         for part in builder.sounds.drain(..) {
             let fade_out = (part.time.end - length).max(0.0);
             mix.parts.push(Part { time: origin + part.time.start..origin + part.time.end, fade_out, ..part });
         }
     }
-    let overlay = scene::overlay(&script.overlay, &theme, &clock, builder);
+    let overlay = scene::overlay(&script.overlay, &theme, &clock, fps, builder);
     mix.parts.append(&mut builder.sounds);
 
     let frames = match &builder.request.options.scene {
@@ -158,7 +166,7 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
         None => 0..total,
     };
     mix.window = fps.time(frames.start)..fps.time(frames.end);
-    let (pages, cues) = words.finish(builder.canvas, &mix.window);
+    let (pages, cues) = production.words.finish(builder.canvas, &mix.window);
     Some(Timeline {
         title: script.title.clone(),
         width: builder.canvas.width as u32,

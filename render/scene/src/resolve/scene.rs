@@ -1,22 +1,27 @@
-//! Builds and lays out one scene, or the overlay.
+//! Takes one scene, or the overlay, through its phases: build, lay out, stage, direct, and aim the camera.
 
-use std::{borrow::Cow, ops::Range};
+use std::{ops::Range, sync::Arc};
 
-use kurbo::{Insets, Rect, Size};
-use twe_display::{Art, Node};
-use twe_script::{ArrowEnd, Background, Kind, Layer, LayerType, Length};
+use kurbo::Rect;
+use twe_script::{ArrowEnd, Code, Kind, Layer, TransitionKind};
+use twe_stage::{Handover, Plane, Role, Stage, ThingId};
 
-use super::{set, words::Words};
+use super::{
+    areas::{clear_area, face_area, safe_area},
+    ground::{Backdrops, Ground},
+    set,
+    words::Words,
+};
 use crate::{
     Scene,
     builder::Builder,
-    camera::Camera,
+    camera,
     clock::Clock,
-    element::{Element, Site, build_all},
-    layers::{Landmark, is_picture_file},
-    layout::{Spec, lay_out},
+    element::{self, Element, Joined, Site, build_all},
+    layout::{GAP, Spec, arrow_room, lay_out},
     schedule::Beats,
     skit::{Call, Troupe},
+    staging::{Keeping, Staging},
     theme::Theme,
     transition::Transition,
 };
@@ -24,68 +29,33 @@ use crate::{
 /// What is known of a scene before it is built.
 pub struct Plan<'a> {
     pub keys: &'a twe_script::Scene,
+    pub transition: Option<&'a twe_script::Transition>,
+    pub before: Option<&'a Scene>,
     pub number: usize,
     pub frames: Range<u64>,
-    pub origin: f64,
+    pub fps: twe_script::Fps,
     /// Seconds that it stays under the next scene's transition.
     pub run_on: f64,
     pub beats: Beats,
 }
 
-/// A scene's background as a layer that fills the canvas, unless it is a paint or a set.
-pub fn background_layer(scene: &twe_script::Scene, builder: &mut Builder<'_>) -> Option<Layer> {
-    let mut layer = match scene.background.as_ref()? {
-        Background::Paint(_) | Background::Set(_) => return None,
-        Background::Layer(layer) => (**layer).clone(),
-        Background::File(src, place) => {
-            Layer::of_file(src, !builder.locate(src).is_ok_and(|path| is_picture_file(&path)), place)?
+/// What all the scenes of a script share.
+pub struct Production<'a> {
+    pub troupe: &'a Troupe<'a>,
+    pub theme: &'a Theme,
+    pub backdrops: Backdrops,
+    pub words: Words<'a>,
+}
+
+/// The arrows between layers, with the gaps that they need.
+fn arrows(layers: &[Layer]) -> Vec<Joined> {
+    let own = |layer: &Layer| match &layer.kind {
+        Kind::Arrow(twe_script::Arrow { from: ArrowEnd::Layer(from), to: ArrowEnd::Layer(to), text, .. }) => {
+            vec![Joined { ids: [from.id.clone(), to.id.clone()], room: if text.is_some() { 210.0 } else { 130.0 } }]
         }
+        other => arrows(other.children()),
     };
-    let common = &mut layer.common;
-    if common.x.is_none() && common.y.is_none() {
-        let middle = common.anchor.map_or(kurbo::Vec2::ZERO, |anchor| anchor.shares());
-        (common.x, common.y) = (Some(Length::Share(middle.x)), Some(Length::Share(middle.y)));
-        common.width.get_or_insert(Length::Share(1.0));
-        common.height.get_or_insert(Length::Share(1.0));
-    }
-    if let Kind::Image(image) | Kind::Video(twe_script::Video { image, .. }) = &mut layer.kind {
-        image.fit.get_or_insert(twe_script::Fit::Cover);
-    }
-    Some(layer)
-}
-
-/// Where flowing layers go. A tall canvas leaves room for the apps' bars at the top and the bottom.
-fn safe_area(canvas: Size, captions: Option<Rect>) -> Rect {
-    let (top, bottom) = if canvas.height > canvas.width * 1.5 { (0.11, 0.19) } else { (0.07, 0.08) };
-    let safe = canvas.to_rect()
-        - Insets::new(canvas.width * 0.07, canvas.height * top, canvas.width * 0.07, canvas.height * bottom);
-    captions.map_or(safe, |area| beside(safe, area.inset(canvas.min_side() * 0.048), canvas.height * 0.15)).round()
-}
-
-/// The larger part of `room` above or below `taken`, unless that is under `least` high.
-fn beside(room: Rect, taken: Rect, least: f64) -> Rect {
-    let (above, below) = (Rect { y1: room.y1.min(taken.y0), ..room }, Rect { y0: room.y0.max(taken.y1), ..room });
-    Some(if above.height() >= below.height() { above } else { below })
-        .filter(|rest| rest.height() > least)
-        .unwrap_or(room)
-}
-
-/// Where faces go: clear of the captions, and of placed text where that leaves room enough.
-fn face_area(canvas: Size, captions: Option<Rect>, layers: &[Element], builder: &Builder<'_>) -> Rect {
-    let (whole, margin) = (canvas.to_rect(), canvas.min_side() * 0.012);
-    let clear = captions.map_or(whole, |area| beside(whole, area.inset(margin), canvas.height * 0.15));
-    let titles = layers.iter().filter(|it| !it.spec.flows() && builder.layers[it.index].kind == LayerType::Text);
-    titles.fold(clear, |clear, it| beside(clear, it.frame.rect.inset(margin), canvas.height * 0.45))
-}
-
-/// The gap, in theme pixels, that the arrows between these layers need.
-fn arrow_room(layers: &[Layer]) -> f64 {
-    let room = |layer: &Layer| match &layer.kind {
-        Kind::Arrow(arrow) if arrow.text.is_some() => 210.0,
-        Kind::Arrow(_) => 130.0,
-        other => arrow_room(other.children()),
-    };
-    layers.iter().map(room).fold(0.0, f64::max)
+    layers.iter().flat_map(own).collect()
 }
 
 /// Whether an arrow joins layers that are not next to each other in their container.
@@ -102,125 +72,197 @@ fn has_detours(layers: &[Layer]) -> bool {
     arrows.any(|arrow| layers.iter().any(|layer| skips(arrow, layer.kind.children())))
 }
 
-fn site<'a>(layers: &[Layer], theme: &Theme, clock: &'a Clock, origin: f64, life: f64) -> Site<'a> {
-    let (theme, text_align, arrow_room) = (theme.clone(), twe_text::Align::Center, arrow_room(layers));
+fn site<'a>(layers: &[Layer], arrows: &'a [Joined], theme: &Theme, clock: &'a Clock, fps: twe_script::Fps) -> Site<'a> {
     Site {
-        theme,
+        theme: theme.clone(),
         clock,
-        origin,
-        life: 0.0..life,
+        origin: 0.0,
+        frame_rate: fps.rate(),
+        life: 0.0..clock.end,
+        parent: None,
         enters: true,
+        opens: false,
         in_card: false,
-        text_align,
-        arrow_room,
+        is_background: false,
+        copies: 1,
+        text_align: twe_text::Align::Center,
+        arrows,
         has_detours: has_detours(layers),
+        events: &[],
+        ids: Vec::new(),
+        shared: &[],
     }
 }
 
-/// Builds layers, lays them out, and gives arrows and the camera their landmarks.
-fn stage(layers: &[Layer], site: &Site<'_>, safe: Rect, builder: &mut Builder<'_>) -> (Vec<Element>, Vec<Landmark>) {
-    let mut elements = build_all(layers, site, None, builder);
-    lay_out(&mut elements, safe, builder.canvas);
-    let mut landmarks = Vec::new();
-    for root in &elements {
-        root.walk(&mut |element| {
-            let area = element.extent(element.frame.rect.size()) + element.frame.on_canvas().origin().to_vec2();
-            let is_solid = (element.children.is_empty() || element.chrome.is_visible())
-                && area.area() < builder.canvas.area() * 0.5;
-            landmarks.push(Landmark { id: element.id.clone(), area, is_solid });
-            builder.layers[element.index].holder = element.chrome.is_visible().then_some(area.size());
-        });
-    }
-    connect(&mut elements, &landmarks, builder);
-    (elements, landmarks)
+/// The gap between the layers that flow on the canvas, which is wider where an arrow joins two neighbours.
+fn gap(layers: &[Layer], arrows: &[Joined]) -> f64 {
+    layers.windows(2).map(|neighbours| arrow_room(neighbours, arrows) * 0.7).fold(GAP, f64::max)
 }
 
-fn connect(elements: &mut [Element], landmarks: &[Landmark], builder: &mut Builder<'_>) {
-    for element in elements {
-        if builder.layers[element.index].kind == LayerType::Arrow {
-            let corner = element.frame.on_canvas().origin().to_vec2();
-            let local: Vec<_> = landmarks.iter().map(|it| Landmark { area: it.area - corner, ..it.clone() }).collect();
-            builder.found.extend(element.content.connect(&local, element.frame.parent).err().map(|error| *error));
+fn plant_all(elements: Vec<Element>, staging: &mut Staging, builder: &mut Builder<'_>) -> Vec<ThingId> {
+    elements.into_iter().map(|element| staging.plant(element.into_seed(), None, builder)).collect()
+}
+
+fn plant_ground(ground: &Ground, site: &Site<'_>, staging: &mut Staging, builder: &mut Builder<'_>) {
+    let site = Site { enters: false, opens: false, is_background: true, ..site.clone() };
+    let mut elements = build_all(&ground.layers, &site, None, builder);
+    lay_out(&mut elements, builder.canvas.to_rect(), GAP, false, builder.canvas);
+    for thing in elements.iter_mut().map(|element| &mut element.seed.thing) {
+        thing.plane = Plane::Background;
+        // A drawing's own first shape is its ground.
+        if thing.role == Role::Subject {
+            thing.role = Role::Ground;
         }
-        connect(&mut element.children, landmarks, builder);
     }
+    plant_all(elements, staging, builder);
 }
 
-pub fn build(
-    plan: Plan<'_>,
-    troupe: &Troupe<'_>,
-    theme: &Theme,
-    backdrop: &Node,
-    words: &mut Words<'_>,
+/// What the scene keeps, with a room for it among `elements` if it flows. Gives the room's index among those.
+fn keep<'a>(
+    plan: &Plan<'a>,
+    ground: &Ground,
+    elements: &mut Vec<Element>,
+    site: &Site<'_>,
     builder: &mut Builder<'_>,
-) -> Scene {
-    let Plan { keys, number, frames, origin, run_on, beats } = plan;
-    let (all, length) = (builder.canvas.to_rect(), beats.clock.end);
-    let background = Vec::from_iter(background_layer(keys, builder));
-    let (backdrop, own_theme) = match (&keys.background, background.first().map(|layer| &layer.kind)) {
-        (Some(Background::Paint(paint)), _) => {
-            (Art::filled(&all, theme.fill(paint).over(all)).into(), theme.on(&theme.fill(paint)))
-        }
-        (_, Some(Kind::Rect(twe_script::Shape { fill: Some(paint), .. }))) => {
-            (backdrop.clone(), theme.on(&theme.fill(paint)))
-        }
-        (_, Some(Kind::Image(_) | Kind::Video(_) | Kind::Shader(_))) => {
-            (Art::filled(&all, theme.inks.ground).into(), theme.on_picture())
-        }
-        _ => (backdrop.clone(), theme.clone()),
+) -> Option<(Keeping<'a>, Option<usize>)> {
+    let keys = plan.keys;
+    let ids = keys.keep.as_ref()?;
+    let Some(before) = plan.before else {
+        return builder.report(
+            keys.at.key("keep").error(Code::BadValue, "the first scene has nothing to keep").hint("draw it here"),
+        );
     };
-    let (call, set) = (Call::new(keys, troupe, builder), set::scenery(keys, builder));
+    let mut keeping =
+        Keeping::new(&ids.0, &before.stage, plan.fps.time(before.frames.end - before.frames.start), builder);
+    fn has_drawing(layers: &[Layer]) -> bool {
+        layers.iter().any(|layer| matches!(layer.kind, Kind::Drawing(_)) || has_drawing(layer.kind.children()))
+    }
+    let Some(first) = elements.iter().position(|element| element.spec.flows()) else { return Some((keeping, None)) };
+    let room = keeping.room(has_drawing(&keys.layers) || has_drawing(&ground.layers), site);
+    let room = room.and_then(|room| element::room(room, &keys.at.key("keep"), site, builder));
+    // Under a heading, and over anything else.
+    let index = room.as_ref().map(|_| first + usize::from(elements[first].content.leads()));
+    index.zip(room).into_iter().for_each(|(index, room)| elements.insert(index, room));
+    Some((keeping, index))
+}
+
+/// The names of all that is there at the end of the scene before, if this one morphs out of that.
+fn shared(plan: &Plan<'_>) -> Vec<String> {
+    let before =
+        plan.before.filter(|_| plan.transition.is_some_and(|transition| transition.r#type == TransitionKind::Morph));
+    let things = before.iter().flat_map(|before| before.stage.things());
+    things.filter_map(|thing| thing.name.clone().or(thing.alias.clone().filter(|alias| alias == "chart"))).collect()
+}
+
+pub fn build(plan: Plan<'_>, production: &mut Production<'_>, builder: &mut Builder<'_>) -> Scene {
+    let Plan { keys, ref beats, fps, .. } = plan;
+    let theme = production.theme;
+    let canvas = builder.canvas;
+    let origin = fps.time(plan.frames.start);
+    let length = beats.clock.end;
+    let ground = Ground::new(keys, &mut production.backdrops, theme, builder);
+    let call = Call::new(keys, production.troupe, ground.taken, builder);
+    let set = set::scenery(keys, builder);
     let has_bubbles = call.as_ref().is_some_and(|call| !call.presents);
     // Captions may lie on a set or on someone's clothes, whose colours are as unknown as a picture's.
-    let caption_theme = if set.is_some() || call.is_some() { theme.on_picture() } else { own_theme.clone() };
-    let (pages, captions) = words.scene(&beats.lines, origin..origin + length, &caption_theme, has_bubbles, builder);
-    let safe = safe_area(builder.canvas, captions);
-    let (area, safe) = call.as_ref().map_or((all, safe), |call| call.divide(builder.canvas, safe));
-    let (keyed, board, safe) = if set.is_some() {
-        set::furnish(&keys.layers, safe, theme, builder)
-    } else {
-        (Cow::from(&keys.layers), None, safe)
+    let caption_theme =
+        if set.is_some() || call.is_some() || ground.is_picture { theme.on_picture() } else { ground.theme.clone() };
+    let (pages, captions) =
+        production.words.scene(&beats.lines, origin..origin + length, &caption_theme, has_bubbles, builder);
+    let safe = safe_area(canvas, captions);
+    let (cast_area, safe) = call.as_ref().map_or((canvas.to_rect(), safe), |call| call.divide(canvas, safe));
+    let mut layers = keys.layers.clone();
+    ground.taken.map(|index| layers.remove(index));
+    let (board, safe) = if set.is_some() { set::furnish(&mut layers, safe, theme, builder) } else { (None, safe) };
+
+    let arrows = arrows(&layers);
+    let shared = shared(&plan);
+    let site = Site {
+        origin,
+        life: 0.0..length + plan.run_on,
+        opens: plan.number == 1 && plan.transition.is_none(),
+        events: &keys.r#do,
+        shared: &shared,
+        ..site(&layers, &arrows, &ground.theme, &beats.clock, fps)
     };
-    let site = site(&keys.layers, &own_theme, &beats.clock, origin, length + run_on);
-    let (background, _) = stage(&background, &Site { enters: false, ..site.clone() }, all, builder);
-    let (mut layers, landmarks) = stage(&keyed, &site, safe, builder);
-    let clear = face_area(builder.canvas, captions, &layers, builder);
-    let skit = call.as_ref().and_then(|call| call.stage(&beats, area, clear, theme, builder));
+    let mut staging = Staging::new(Stage::new(canvas));
+    plant_ground(&ground, &site, &mut staging, builder);
+    let mut elements = build_all(&layers, &site, None, builder);
+    let keeping = keep(&plan, &ground, &mut elements, &site, builder);
+    let is_over_picture = ground.is_picture || keys.keep.is_some();
+    let heading = lay_out(&mut elements, safe, gap(&layers, &arrows), is_over_picture, canvas);
+    staging.stage.clear = clear_area(canvas, captions, heading.map(|index| elements[index].frame.rect));
+    // Over a drawing, the heading stays where it is while the camera moves.
+    if let Some(heading) =
+        heading.filter(|_| is_over_picture || layers.iter().any(|layer| matches!(layer.kind, Kind::Drawing(_))))
+    {
+        elements[heading].seed.thing.plane = Plane::Front;
+    }
+    let faces = face_area(canvas, captions, &elements, builder);
+    let roots = plant_all(elements, &mut staging, builder);
+    heading.inspect(|index| staging.pin(roots[*index], safe));
+    keeping.inspect(|(keeping, room)| keeping.plant(&mut staging, room.map(|index| roots[index])));
+    let skit = call.as_ref().and_then(|call| call.stage(beats, cast_area, faces, theme, builder)).map(Arc::new);
+    skit.iter().for_each(|skit| skit.take_stage(&mut staging.stage));
+    let mut stage = staging.direct(&site, builder);
+
     // Any layer but a title may be part of the scenery, which a camera that nobody planned would pull out of place.
-    let has_only_titles = keys.layers.iter().all(|it| matches!(it.kind, Kind::Text(_)) && !Spec::layer_flows(it));
-    let is_directed =
-        has_bubbles && keys.camera.as_ref().map_or(has_only_titles, |it| matches!(it, twe_script::Camera::Auto));
-    let camera = match (&skit, &keys.camera) {
-        (Some(skit), _) if is_directed => Camera::directed(&skit.shots, builder.canvas),
-        (_, Some(keys)) => Camera::new(keys, &beats.clock, length + run_on, &landmarks, skit.as_ref(), builder),
+    let has_only_titles =
+        keys.layers.iter().all(|layer| matches!(layer.kind, Kind::Text(_)) && !Spec::layer_flows(layer));
+    let is_directed = has_bubbles
+        && keys
+            .camera
+            .as_ref()
+            .map_or(has_only_titles && keys.r#do.is_empty(), |camera| matches!(camera, twe_script::Camera::Auto));
+    stage.camera = match (&skit, &keys.camera) {
+        (Some(skit), _) if is_directed => camera::directed(&skit.shots, &stage),
+        (_, Some(keys)) => camera::scripted(keys, &stage, skit.as_deref(), &site, builder),
         _ => None,
     };
-    let front = layers.extract_if(.., |element| element.front).collect();
+    let has_edges = stage.roots(Plane::Background).next().is_some() || set.is_some() || is_directed;
+    stage.camera.iter_mut().for_each(|camera| camera.keeps_inside = has_edges);
+    let transition = plan.transition.map(|keys| Transition::new(keys, length, theme.role(twe_script::Role::Accent)));
+    let before = plan.before.filter(|_| transition.as_ref().is_some_and(Transition::is_morph));
+    let handover = before
+        .map(|before| Handover::new(&before.stage, fps.time(before.frames.end - before.frames.start), &mut stage));
+    stage.place_labels(length);
     Scene {
         id: keys.id.clone(),
-        number,
+        number: plan.number,
         place: keys.at.clone(),
-        frames,
-        transition: keys
-            .transition
-            .as_ref()
-            .map(|it| Transition::new(it, length, theme.role(twe_script::Role::Accent))),
-        camera,
+        transition,
+        handover,
         is_directed,
         has_bubbles,
-        set: set.map(|scenery| (scenery, set::placement(builder.canvas, skit.as_ref()))),
+        set: set.map(|scenery| (scenery, set::placement(canvas, skit.as_deref()))),
         board,
         skit,
-        backdrop,
-        background,
-        layers,
-        front,
+        backdrop: ground.backdrop,
+        stage,
         pages,
         words: beats.clock.words.iter().map(|word| word.shifted(origin)).collect(),
-        lines: beats.lines,
+        frames: plan.frames,
+        lines: plan.beats.lines,
     }
 }
 
-pub fn overlay(layers: &[Layer], theme: &Theme, clock: &Clock, builder: &mut Builder<'_>) -> Vec<Element> {
-    stage(layers, &site(layers, theme, clock, 0.0, clock.end), safe_area(builder.canvas, None), builder).0
+pub fn overlay(
+    layers: &[Layer],
+    theme: &Theme,
+    clock: &Clock,
+    fps: twe_script::Fps,
+    builder: &mut Builder<'_>,
+) -> Stage {
+    let canvas = builder.canvas;
+    let arrows = arrows(layers);
+    let site = site(layers, &arrows, theme, clock, fps);
+    let mut elements = build_all(layers, &site, None, builder);
+    let safe: Rect = safe_area(canvas, None);
+    let heading = lay_out(&mut elements, safe, gap(layers, &arrows), false, canvas);
+    let mut staging = Staging::new(Stage::new(canvas));
+    let roots = plant_all(elements, &mut staging, builder);
+    heading.inspect(|index| staging.pin(roots[*index], safe));
+    let mut stage = staging.direct(&site, builder);
+    stage.place_labels(clock.end);
+    stage
 }

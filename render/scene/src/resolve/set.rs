@@ -1,7 +1,5 @@
 //! A scene on an illustrated set: its place on the canvas, and what keeps layers readable on it.
 
-use std::borrow::Cow;
-
 use kurbo::{Affine, Insets, Rect, Size, Vec2};
 use peniko::Color;
 use twe_cast::Scenery;
@@ -22,25 +20,18 @@ pub fn placement(canvas: Size, skit: Option<&Skit>) -> Affine {
     Scenery::placement(canvas, floor, scale)
 }
 
-/// Gives the layers with a plate behind each bare title, a board for those that flow, and their room on it.
-pub fn furnish<'a>(
-    layers: &'a [Layer],
-    safe: Rect,
-    theme: &Theme,
-    builder: &Builder<'_>,
-) -> (Cow<'a, [Layer]>, Option<Node>, Rect) {
+/// Puts a plate behind each bare title. Gives a board for the layers that flow, and their room on it.
+pub fn furnish(layers: &mut [Layer], safe: Rect, theme: &Theme, builder: &Builder<'_>) -> (Option<Node>, Rect) {
     let unit = builder.unit();
-    let plated = |layer: &Layer| {
-        let mut layer = layer.clone();
+    for layer in layers.iter_mut() {
         let is_bare =
             matches!(&layer.kind, Kind::Text(text) if text.keys.color.is_none() && text.keys.stroke.is_none());
-        if is_bare && !Spec::layer_flows(&layer) && layer.common.background.is_none() {
+        if is_bare && !Spec::layer_flows(layer) && layer.common.background.is_none() {
             layer.common.background = Some(Paint::Solid(twe_script::Color::Themed(Role::Background, 1.0)));
             layer.common.padding.get_or_insert(Padding(Insets::uniform_xy(30.0 * unit, 16.0 * unit)));
             layer.common.radius.get_or_insert(Length::Pixels(18.0 * unit));
         }
-        layer
-    };
+    }
     let board = layers.iter().any(Spec::layer_flows).then(|| {
         let mut art = ArtBuilder::default();
         art.fill(&(safe + Vec2::new(0.0, 12.0 * unit)).to_rounded_rect(36.0 * unit), Color::from_rgba8(20, 14, 40, 60));
@@ -48,5 +39,5 @@ pub fn furnish<'a>(
         Node::from(art.finish()).tagged(Tag::Decoration)
     });
     let room = if board.is_some() { safe.inset(-36.0 * unit).round() } else { safe };
-    (layers.iter().map(plated).collect(), board, room)
+    (board, room)
 }

@@ -5,13 +5,17 @@ mod sheet;
 mod staging;
 mod troupe;
 
+use std::sync::Arc;
+
 use kurbo::{Affine, Insets, Point, Rect, Vec2};
 pub use sheet::cast_sheet;
 pub use staging::Call;
 pub use troupe::Troupe;
 use twe_cast::{Actor, Blocking, Shot};
 use twe_display::{Node, Tag, scale_of};
-use twe_script::same_name;
+use twe_motion::Track;
+use twe_script::{AnchorPoint, Pivot, same_name};
+use twe_stage::{Body, Moment, Placement, Plane, Stage, Thing};
 
 struct Player {
     /// In the script's cast.
@@ -47,6 +51,13 @@ pub struct Face {
     pub is_walking: bool,
 }
 
+impl Face {
+    /// With the forehead and the hair.
+    pub fn head(&self) -> Rect {
+        self.area + Insets::new(0.12, 0.5, 0.12, 0.0) * self.area.height()
+    }
+}
+
 /// What a speech bubble keeps to, on the canvas.
 pub struct Anchor {
     /// The top of the speaker's head.
@@ -61,27 +72,25 @@ impl Skit {
         self.players.iter().map(move |it| (it, it.actor.x(time))).filter(|(_, x)| self.blocking.shows(*x))
     }
 
-    /// `seen` is the part of the canvas that the camera shows.
-    pub fn draw(&self, time: f64, seen: Rect) -> Node {
-        /// Nobody reaches further than this to either side.
-        const REACH: f64 = 400.0;
-        let seen = self.wide.inverse().transform_rect_bbox(seen).inflate(REACH, 0.0);
-        let mut present: Vec<_> = self.present(time).filter(|(_, x)| (seen.x0..seen.x1).contains(x)).collect();
+    /// Puts each character on the stage as a thing that their id finds.
+    pub fn take_stage(self: &Arc<Self>, stage: &mut Stage) {
+        let mut order: Vec<_> = (0..self.players.len()).collect();
         // The shorter stand in front, so that nobody is hidden by someone who walks past.
-        present.sort_by(|a, b| a.0.head.y1.total_cmp(&b.0.head.y1));
-        let draw =
-            |(player, x): (&Player, f64)| player.actor.character.draw(&player.actor.stance(time)).moved((x, 0.0));
-        let light = |(player, x): &(&Player, f64)| Some(self.spotlight.clone()?.moved((*x, player.head.y1 - 60.0)));
-        let lights: Vec<_> = present.iter().filter_map(light).collect();
-        Node::from(lights.into_iter().chain(present.into_iter().map(draw)).collect::<Vec<_>>())
-            .transformed(self.wide)
-            .tagged(Tag::Changing)
+        order.sort_by(|a, b| self.players[*a].head.y1.total_cmp(&self.players[*b].head.y1));
+        let lights = order.iter().filter(|_| self.spotlight.is_some()).map(|who| (*who, true));
+        for (who, is_light) in lights.chain(order.iter().map(|who| (*who, false))) {
+            let mut thing = Thing::new(Arc::new(PlayerBody { skit: self.clone(), who, is_light }));
+            thing.alias = (!is_light).then(|| self.players[who].id.clone());
+            thing.plane = Plane::Cast;
+            thing.pivot = Some(Pivot::Anchor(AnchorPoint::Bottom));
+            stage.add(thing, None);
+        }
     }
 
     /// `speaker` is an index into the script's cast.
-    pub fn faces(&self, time: f64, view: Affine, speaker: Option<usize>) -> Vec<Face> {
+    pub fn faces(&self, time: f64, stage: &Stage, speaker: Option<usize>) -> Vec<Face> {
         let face = |(Player { member, id, actor, .. }, x): (&Player, f64)| {
-            let onto = (view * self.wide).pre_translate(Vec2::new(x, 0.0));
+            let onto = (seen(stage, id, time) * self.wide).pre_translate(Vec2::new(x, 0.0));
             let twe_cast::Face { area, mouth } = actor.character.face(&actor.stance(time)).transformed(onto);
             Face {
                 id: id.clone(),
@@ -96,10 +105,11 @@ impl Skit {
 
     /// From heads at rest, so that a bubble does not shake with them.
     /// It follows someone into the wings if they were on stage at `since`.
-    pub fn anchor(&self, member: usize, since: f64, time: f64, view: Affine) -> Option<Anchor> {
+    pub fn anchor(&self, member: usize, since: f64, time: f64, stage: &Stage) -> Option<Anchor> {
         let (speaker, _) = self.present(since).chain(self.present(time)).find(|(it, _)| it.member == member)?;
         let x = speaker.actor.x(time);
-        let crown = |player: &Player, x: f64| view * self.wide * Point::new(x, player.head.y0);
+        let view = stage.view(time);
+        let crown = |player: &Player, x: f64| seen(stage, &player.id, time) * self.wide * Point::new(x, player.head.y0);
         let highest = self.players.iter().map(|it| crown(it, 0.0).y - self.headroom * scale_of(view * self.wide));
         Some(Anchor { crown: crown(speaker, x), skyline: highest.fold(f64::MAX, f64::min) })
     }
@@ -111,8 +121,39 @@ impl Skit {
         let area = self.players[who].head + Insets::new(40.0, 0.0, 40.0, 110.0) + Vec2::new(x, 0.0);
         Some(self.wide.transform_rect_bbox(area))
     }
+}
 
-    pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.players.iter().map(|it| it.id.as_str())
+/// From where the skit has a character to where verbs and the camera show them.
+fn seen(stage: &Stage, id: &str, time: f64) -> Affine {
+    let thing = stage.roots(Plane::Cast).find(|thing| stage[*thing].alias.as_deref() == Some(id));
+    stage.view(time) * thing.map_or(Affine::IDENTITY, |thing| stage.displacement(thing, time))
+}
+
+/// A character, or the light behind them, with the point between their feet at the origin.
+struct PlayerBody {
+    skit: Arc<Skit>,
+    who: usize,
+    is_light: bool,
+}
+
+impl Body for PlayerBody {
+    fn placement(&self, time: f64, _: &Track<f64>) -> Placement {
+        let player = &self.skit.players[self.who];
+        let transform = self.skit.wide.pre_translate(Vec2::new(player.actor.x(time), 0.0));
+        let half = player.head.x1.max(-player.head.x0);
+        Placement { transform, area: Rect::new(-half, player.head.y0, half, 0.0) }
+    }
+
+    fn draw(&self, moment: &Moment<'_>, _: Vec<Node>) -> Node {
+        /// Nobody reaches further than this to either side.
+        const REACH: f64 = 400.0;
+        let Player { actor, head, .. } = &self.skit.players[self.who];
+        let is_seen =
+            self.skit.blocking.shows(actor.x(moment.time)) && moment.seen.x0 < REACH && moment.seen.x1 > -REACH;
+        match &self.skit.spotlight {
+            _ if !is_seen => Vec::new().into(),
+            Some(light) if self.is_light => light.clone().moved((0.0, head.y1 - 60.0)),
+            _ => actor.character.draw(&actor.stance(moment.time)).tagged(Tag::Changing),
+        }
     }
 }

@@ -38,7 +38,7 @@ fn prop(name: &str, place: &Place, colour: Color, builder: &mut Builder<'_>) -> 
     let (symbol, area) =
         (Symbol::find(name, place, builder)?, Rect::from_center_size(Point::ZERO, Size::new(PROP_SIZE, PROP_SIZE)));
     Some(match symbol {
-        Symbol::Emoji(_) => symbol.draw(area, &colour.into(), 1.0),
+        Symbol::Picture(_) => symbol.draw(area, &colour.into(), 1.0),
         // Bare lines would be lost against a set.
         Symbol::Lines(_) => {
             let disc = |radius: f64, colour: Color| Art::filled(&Circle::new(Point::ZERO, radius), colour).into();
@@ -59,12 +59,18 @@ fn spotlight(theme: &Theme) -> Node {
 
 impl<'a> Call<'a> {
     /// `None` if the scene shows nobody.
-    pub fn new(keys: &'a twe_script::Scene, troupe: &'a Troupe<'a>, builder: &mut Builder<'_>) -> Option<Self> {
+    /// `ground` is the index of its layer that has become its background.
+    pub fn new(
+        keys: &'a twe_script::Scene,
+        troupe: &'a Troupe<'a>,
+        ground: Option<usize>,
+        builder: &mut Builder<'_>,
+    ) -> Option<Self> {
         let mut members = Vec::new();
         for id in keys.stage.iter().flat_map(|stage| &stage.0) {
-            match troupe.find(&id.0, &id.1, builder) {
+            match troupe.find(&id.name, &id.at, builder) {
                 Some(member) if members.contains(&member) => {
-                    builder.report::<()>(id.1.error(Code::BadValue, format!("`{}` is on `stage` twice", id.0)));
+                    builder.report::<()>(id.at.error(Code::BadValue, format!("`{}` is on `stage` twice", id.name)));
                 }
                 member => members.extend(member),
             }
@@ -93,7 +99,8 @@ impl<'a> Call<'a> {
             beats_of(keys, troupe.0[*member].id).any(|it| it.movement().is_some() || it.gesture.is_some())
         };
         members.extend(later.into_iter().filter(is_directed));
-        let presents = keys.layers.iter().any(Spec::layer_flows);
+        let presents =
+            keys.layers.iter().enumerate().any(|(index, layer)| Spec::layer_flows(layer) && Some(index) != ground);
         (!members.is_empty()).then_some(Self { keys, troupe, members, opening, presents })
     }
 

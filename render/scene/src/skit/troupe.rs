@@ -32,7 +32,7 @@ pub fn beats_of<'a>(scene: &'a twe_script::Scene, id: &str) -> impl Iterator<Ite
 fn is_drawn(id: &str, keys: &Speaker, script: &Script) -> bool {
     let shows = |scene: &twe_script::Scene| {
         let is_on_set = matches!(scene.background, Some(Background::Set(_)));
-        scene.stage.iter().flat_map(|stage| &stage.0).any(|it| same_name(&it.0, id))
+        scene.stage.iter().flat_map(|stage| &stage.0).any(|it| same_name(&it.name, id))
             || beats_of(scene, id).any(|beat| is_on_set || beat.direction().is_some())
     };
     keys.look.is_some() || keys.dressing().next().is_some() || keys.is_pictured() || script.scenes.0.iter().any(shows)

@@ -2,21 +2,46 @@
 
 use kurbo::{Affine, BezPath, Circle, Line, Point, Rect, Shape, Size, Stroke};
 use twe_display::{Art, ArtBuilder};
-use twe_script::{Decor, Gradient, Role};
+use twe_script::{Backdrop, Decor, Gradient, Keyword, Role};
 
 use super::Theme;
 use crate::{
+    builder::Builder,
     ink::{Fill, Pen},
     layers::polygon,
 };
 
 impl Theme {
-    pub fn backdrop(&self, canvas: Size) -> Art {
-        let (all, Size { width, height }, unit) = (canvas.to_rect(), canvas, canvas.min_side() / 1080.0);
-        let tone = |role, alpha| self.role(role).with_alpha(alpha);
+    fn washed(&self, all: Rect) -> ArtBuilder {
         let mut art = ArtBuilder::default();
         art.fill(&all, self.role(Role::Background));
         self.file.washes.iter().for_each(|wash| art.fill(&all, self.fill(wash).over(all)));
+        if !self.file.washes.is_empty() {
+            art.end_washes();
+        }
+        art
+    }
+
+    /// The scenery covers the canvas from its bottom edge, where its ground is.
+    pub fn scenic_backdrop(&self, backdrop: Backdrop, builder: &mut Builder<'_>) -> Option<Art> {
+        let canvas = builder.canvas;
+        let file = format!("{}.svg", backdrop.name());
+        let (_, text) = twe_assets::BACKDROPS.iter().find(|(name, _)| *name == file)?;
+        let scenery = builder.read_svg(text, self).ok()?;
+        let onto = Affine::translate((-scenery.view.center().x, -scenery.view.y1))
+            .then_scale(canvas.max_side() / scenery.view.width())
+            .then_translate((canvas.width / 2.0, canvas.height).into());
+        let mut art = self.washed(canvas.to_rect());
+        for leaf in scenery.root.node().leaves() {
+            leaf.art.ops().iter().for_each(|(transform, op)| art.op(onto * leaf.transform * *transform, op.clone()));
+        }
+        Some(art.finish())
+    }
+
+    pub fn backdrop(&self, canvas: Size) -> Art {
+        let (all, Size { width, height }, unit) = (canvas.to_rect(), canvas, canvas.min_side() / 1080.0);
+        let tone = |role, alpha| self.role(role).with_alpha(alpha);
+        let mut art = self.washed(all);
         match self.file.decor {
             Decor::None => {}
             Decor::Rings => {

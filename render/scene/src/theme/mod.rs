@@ -9,12 +9,13 @@ use peniko::{
     color::{Oklch, OpaqueColor},
 };
 use twe_display::{contrast, luminance};
+use twe_motion::Lerp;
 use twe_script::{Code, Colors, Paint, Place, Role, Shadows, Stroke, ThemeChoice, ThemeFile};
+use twe_stage::Halo;
 use twe_text::Family;
 
 use crate::{
     builder::Builder,
-    curve::Lerp,
     ink::{Fill, Pen},
 };
 
@@ -181,12 +182,28 @@ impl Theme {
         shadows.0.iter().map(shadow).collect()
     }
 
+    /// A wide and a close ring of light.
+    pub fn glow(&self, glow: &twe_script::Glow) -> Vec<Shadow> {
+        let ring = |share: f64| Shadow {
+            offset: kurbo::Vec2::ZERO,
+            sigma: *glow.radius * share,
+            spread: 0.0,
+            colour: self.colour(glow.color),
+        };
+        if glow.enabled { vec![ring(0.5), ring(0.18)] } else { Vec::new() }
+    }
+
+    /// The theme for what stands on a ground of these colours.
+    pub fn on_colours(&self, grounds: &[Color]) -> Self {
+        self.adapted(grounds, surface_on(mean(grounds)))
+    }
+
     /// The theme for what stands on `fill`.
     pub fn on(&self, fill: &Fill) -> Self {
         let laid = |colour: &Color| Lerp::lerp(self.inks.ground, colour.with_alpha(1.0), colour.components[3].into());
         let grounds: Vec<_> = fill.colours().iter().map(laid).collect();
         let on_picture = self.on_picture && fill.colours().iter().any(|colour| colour.components[3] < 0.5);
-        Self { on_picture, ..self.adapted(&grounds, surface_on(mean(&grounds))) }
+        Self { on_picture, ..self.on_colours(&grounds) }
     }
 
     /// The theme for what stands on a photo or a clip: light, as on a dark ground.
@@ -213,6 +230,13 @@ pub struct Shadow {
     pub sigma: f64,
     pub spread: f64,
     pub colour: Color,
+}
+
+impl Shadow {
+    /// Of a shape, and so without its spread.
+    pub fn halo(&self) -> Halo {
+        Halo { offset: self.offset, sigma: self.sigma, colour: self.colour }
+    }
 }
 
 fn resolve(colour: twe_script::Color, named: &[Color; 6]) -> Color {

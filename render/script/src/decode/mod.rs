@@ -47,6 +47,8 @@ pub struct Reader {
     vars: Vars,
     /// Of the variable that is being read.
     pub decimal: Decimal,
+    /// The names in the script's `art`.
+    pub art: Vec<String>,
     path: String,
     depth: usize,
     found: Vec<Diagnostic>,
@@ -61,6 +63,7 @@ impl Reader {
             source,
             vars,
             decimal: Decimal::Typed,
+            art: Vec::new(),
             path: String::new(),
             depth: 0,
             found: Vec::new(),
@@ -106,6 +109,13 @@ impl Reader {
         match &node.value {
             _ if self.has_given_up() => None,
             Value::Written(text) if T::TAKES != Takes::Nothing && text.contains("{{") => match pieces(text)[..] {
+                _ if let Some(name) = self.vars.piped_in(text) => {
+                    let message = format!("`{{{{{name}|...}}}}` asks for a format, and variables take none");
+                    let error = self.place(&node.span).error(Code::BadValue, message);
+                    self.report(error.hint(format!(
+                        "write {{{{{name}}}}}; a `counter` formats a figure, and `\\{{{{` is a literal `{{{{`"
+                    )))
+                }
                 [Piece::Variable(name)] => self.read_variable(name, node),
                 ref pieces => T::decode(&self.fill(pieces, node)?, self),
             },
@@ -195,6 +205,7 @@ impl Reader {
 
     fn fill(&mut self, pieces: &[Piece], node: &Node) -> Option<Node> {
         let (mut plain, mut markup, mut complete) = (String::new(), String::new(), true);
+        let mut values = Vec::new();
         for piece in pieces {
             match piece {
                 Piece::Text(text) => {
@@ -203,6 +214,7 @@ impl Reader {
                 }
                 Piece::Variable(name) => match self.variable(name, node).as_ref().map(Vars::text) {
                     Some(value) => {
+                        values.push(plain.len()..plain.len() + value.len());
                         plain += &value;
                         markup += &escape_markup(&value);
                     }
@@ -210,7 +222,7 @@ impl Reader {
                 },
             }
         }
-        complete.then(|| Node { value: Value::Filled { plain, markup }, span: node.span.clone() })
+        complete.then(|| Node { value: Value::Filled { plain, markup, values }, span: node.span.clone() })
     }
 }
 

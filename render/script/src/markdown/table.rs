@@ -35,7 +35,7 @@ fn chart(rows: &[Vec<String>], span: &Span) -> Option<Node> {
     for row in rows.iter().skip(1) {
         let [label, figure] = &row[..] else { return None };
         let figure = Markup::parse(figure).text;
-        let Figure { value, prefix, suffix } = Written::of(&figure)?.figure('.')?;
+        let Figure { value, prefix, suffix, .. } = Written::of(&figure)?.figure('.')?;
         if *units.get_or_insert((prefix.clone(), suffix.clone())) != (prefix, suffix) {
             return None;
         }

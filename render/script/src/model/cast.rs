@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Accessory, Clothes, Color, Hair, HairColor, Keyword, Length, Look, Place, Several, SkinTone, Voice,
+    Accessory, Clothes, Color, Hair, HairColor, Keyword, Length, Look, Several, SkinTone, Voice,
     decode::{Decode, Reader},
     schema::Definitions,
     tree::Node,
@@ -93,19 +93,5 @@ impl<K: Keyword + Decode> Decode for Tint<K> {
 
     fn schema(definitions: &mut Definitions) -> Json {
         json!({ "anyOf": [K::schema(definitions), Color::schema(definitions)] })
-    }
-}
-
-/// An id in `cast`, and where it is written.
-#[derive(Debug, Clone)]
-pub struct CastId(pub String, pub Place);
-
-impl Decode for CastId {
-    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
-        Some(Self(String::decode(node, reader)?, reader.place(&node.span)))
-    }
-
-    fn schema(definitions: &mut Definitions) -> Json {
-        String::schema(definitions)
     }
 }

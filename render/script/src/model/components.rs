@@ -64,7 +64,7 @@ record! {
 record! {
     /// An icon.
     pub struct Icon {
-        /// An emoji, a Lucide icon's name such as "rocket", or an emoji's name such as ":rocket:".
+        /// An emoji, a name in `art`, a Lucide icon's name such as "rocket", or an emoji's name such as ":rocket:".
         name: String,
         /// Its width and height.
         size: Option<Pixels<1, 8192>>,
@@ -136,7 +136,7 @@ impl Decode for ArrowEnd {
 record! {
     /// An arrow.
     pub struct Arrow {
-        /// A layer's id, `{id, x, y}` within it, or `[x, y]`.
+        /// A thing's id, `{id, x, y}` within it, or `[x, y]`.
         from: ArrowEnd,
         /// The same, for its head.
         to: ArrowEnd,
@@ -156,6 +156,8 @@ record! {
     pub struct Item short |_| "text"; {
         /// The words.
         text: Markup,
+        /// A name for verbs and arrows. Default: its text, and the list's id with its index, as `steps[0]`.
+        id: Option<String>,
         /// Replaces the bullet.
         icon: Option<String>,
         /// Default: shortly after the item before.
@@ -208,7 +210,7 @@ record! {
 record! {
     /// One value of a chart. A number is its `value`.
     pub struct Datum short |_| "value"; {
-        /// Its name.
+        /// Its name, which is also its id.
         label: Option<String>,
         /// The figure. A currency or `%` in it is the default `prefix` or `suffix`.
         value: Figure,

@@ -102,8 +102,8 @@ record! {
 
 record! {
     /// The keys of every layer. One with neither `x` nor `y` flows in a centred column inside the safe area.
-    pub struct Common {
-        /// A name for messages, arrows and the camera.
+    pub struct Common [traits: Traits] {
+        /// A name for verbs, arrows and the camera. Scenes that share one morph.
         id: Option<String>,
         /// Places the anchor. With only one of `x` and `y`, the other axis is centred.
         x: Option<Length>,
@@ -131,10 +131,6 @@ record! {
         blur: Pixels<0, 1000> = Pixels(0.0),
         /// Blurs what lies behind the box, like frosted glass.
         backdrop_blur: Pixels<0, 1000> = Pixels(0.0),
-        /// Of the box if it has a fill, else of the content's shape.
-        shadow: Option<Shadows>,
-        /// Light around the content.
-        glow: Option<Glow>,
         /// Of the corners.
         radius: Option<Length>,
         /// A line inside the box's edge.
@@ -159,20 +155,8 @@ record! {
         hue_rotate: Angle = Degrees(0.0),
         /// Removes a green screen.
         chroma_key: Option<ChromaKey>,
-        /// When `enter` begins. Default: with its parent.
-        start: Option<Time>,
-        /// When `exit` finishes. Default: with its parent.
-        end: Option<Time>,
-        /// Default: the theme's motion where it flows, else none.
-        enter: Option<Motion>,
-        /// Default: a fade where it flows and has an `end`, else none.
-        exit: Option<Motion>,
-        /// Properties over time.
-        animate: Option<Animate>,
         /// Lies above the scene's other layers and is not moved by the camera. Default false.
         front: bool = false,
-        /// Warnings of `twe check` to waive on this layer alone.
-        allow: Vec<Code>,
         /// `"{{name}}"` or `"!{{name}}"`: leaves the layer out where the value is empty or false.
         r#if: Option<Condition>,
     }
@@ -194,6 +178,7 @@ macro_rules! layer_types {
 
         /// A layer's type, with the keys that only it has.
         #[derive(Debug, Clone)]
+        #[allow(clippy::large_enum_variant, reason = "a layer's common keys are larger than any of these")]
         pub enum Kind { $($variant($keys),)* }
 
         impl Kind {
@@ -215,6 +200,8 @@ macro_rules! layer_types {
 }
 
 layer_types! {
+    /// SVG whose parts move by name. It takes all the room that is left.
+    Drawing(Drawing) = "drawing" | "svg",
     /// Shaped, wrapped text.
     Text(Text) = "text",
     /// A picture: JPEG, PNG, WebP, GIF, BMP, TIFF or SVG.
@@ -233,7 +220,7 @@ layer_types! {
     Progress(Progress) = "progress",
     /// Highlighted code in a window.
     Code(CodeBlock) = "code",
-    /// Joins two layers or points, and draws itself. It never flows.
+    /// Joins two things or points, draws itself and follows them. It never flows.
     Arrow(Arrow) = "arrow",
     /// Children side by side; a column where they do not fit.
     Row(Container) = "row",
@@ -271,11 +258,19 @@ impl Kind {
 }
 
 impl Layer {
-    /// The `image` or `video` layer that a bare file name, written at `place`, stands for.
-    pub fn of_file(src: &str, is_clip: bool, place: &Place) -> Option<Self> {
-        let keys = json!({ "type": if is_clip { "video" } else { "image" }, "src": src });
+    /// The layer of this type that a bare file name, written at `place`, stands for.
+    pub fn of_file(src: &str, kind: LayerType, place: &Place) -> Option<Self> {
+        Self::implied(&json!({ "type": kind.name(), "src": src }), place)
+    }
+
+    /// An empty group, which holds the room for something that is written at `place`.
+    pub fn empty(place: &Place) -> Option<Self> {
+        Self::implied(&json!({ "type": "group" }), place)
+    }
+
+    fn implied(keys: &Json, place: &Place) -> Option<Self> {
         let mut reader = Reader::new(place.source.clone(), Vars::default());
-        reader.within(&place.path, |reader| reader.read(&Node::data(&keys, &place.span)))
+        reader.within(&place.path, |reader| reader.read(&Node::data(keys, &place.span)))
     }
 }
 

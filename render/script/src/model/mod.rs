@@ -3,6 +3,7 @@
 mod acting;
 mod cast;
 mod components;
+mod drawing;
 mod layer;
 mod motion;
 mod scene;
@@ -10,11 +11,13 @@ mod script;
 mod sound;
 mod text;
 mod theme;
+mod verbs;
 mod wardrobe;
 
 pub use acting::*;
 pub use cast::*;
 pub use components::*;
+pub use drawing::*;
 pub use layer::*;
 pub use motion::*;
 pub use scene::*;
@@ -22,6 +25,7 @@ pub use script::*;
 pub use sound::*;
 pub use text::*;
 pub use theme::*;
+pub use verbs::*;
 pub use wardrobe::*;
 
 use crate::tree::Node;

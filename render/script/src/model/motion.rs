@@ -43,7 +43,7 @@ keywords! {
         Wipe = "wipe",
         /// Rises from behind its own lower edge.
         Rise = "rise",
-        /// Lines, arrows and icons draw themselves; anything else is wiped.
+        /// Lines, arrows, icons and drawings draw themselves; anything else is wiped.
         Draw = "draw",
         /// Text and code are typed; anything else is wiped.
         Typewriter = "typewriter" | "type",
@@ -78,11 +78,11 @@ record! {
 
 record! {
     /// Properties that change over time. Plain values are spread evenly over the layer's life:
-    /// `{"scale": [1, 1.15]}`. Keyframes are `[{time, value, easing}]`.
+    /// `{"scale": [1, 1.15]}`. Keyframes are `[{time, value, easing}]`. A string is a formula, such as `"t * 40"`.
     pub struct Animate {
-        /// The anchor's x. On a layer that flows, a shift from its place.
+        /// The anchor's x, or a part's pivot's. On a layer that flows, a shift from its place.
         x: Option<Track<Length>>,
-        /// The anchor's y. On a layer that flows, a shift from its place.
+        /// Likewise, its y.
         y: Option<Track<Length>>,
         /// The box's width; the anchor stays still.
         width: Option<Track<Length>>,
@@ -136,6 +136,8 @@ keywords! {
     pub enum TransitionKind {
         /// At once.
         Cut = "cut" | "none",
+        /// Things that share an id glide to their new places and shapes, and the rest leave and arrive.
+        Morph = "morph",
         /// A crossfade.
         Fade = "fade" | "crossfade",
         /// Down to black and up again.
@@ -184,7 +186,7 @@ record! {
     pub struct Transition short |_| "type"; {
         /// Which one.
         r#type: TransitionKind,
-        /// Seconds. Default 0.5 for a fade, 0.7 for the others.
+        /// Seconds. Default 0.5 for a fade, 0.9 for a morph, and 0.7 for the others.
         duration: Option<Seconds>,
         /// Default: linear for a fade, else ease-in-out-cubic.
         easing: Option<Easing>,

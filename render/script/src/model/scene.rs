@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Angle, Beats, CastId, Easing, Factor, Focus, Keyword, Layer, Length, Paint, Place, Seconds, Set, Several, Time,
-    Transition,
+    Angle, Backdrop, Beats, Code, Easing, Event, Factor, Focus, Id, Keyword, Layer, Length, Paint, Place, Role,
+    Seconds, Set, Several, Time, Transition,
     decode::{Condition, Decode, Reader},
     same_name,
     schema::Definitions,
@@ -18,16 +18,23 @@ record! {
         id: Option<String>,
         /// Seconds. Default: the longer of its speech plus a short tail and its clips; with neither, reading time.
         duration: Option<Seconds>,
-        /// A colour or gradient, a set, an image or clip (cover-fitted), or one layer. Default: the theme's backdrop.
+        /// A scenic backdrop, a colour or gradient, a set, a name in `art`, an image or clip (cover-fitted), or one layer,
+        /// such as a drawing. Default: the script's `backdrop`.
         background: Option<Background>,
-        /// Into this scene, over its first moments. Default `cut`.
+        /// Into this scene, over its first moments. Default `morph` if it shares an id with the scene before or keeps
+        /// something, and else `cut`.
         transition: Option<Transition>,
         /// A string for the narrator, or a list of strings and beats.
         say: Option<Beats>,
         /// Later layers lie on top.
         layers: Vec<Layer>,
+        /// What happens to the things in it.
+        r#do: Vec<Event>,
+        /// Ids from the scene before, whose things carry on as they ended. A drawing's parts go into this scene's
+        /// drawing if it has one; otherwise they flow beside the layers that do.
+        keep: Option<Several<Id>>,
         /// Who stands there at the start, left to right. Default: whoever has a beat and does not `enter`.
-        stage: Option<Several<CastId>>,
+        stage: Option<Several<Id>>,
         /// Keyframes that move the view; "auto" follows the characters, or else pushes in slowly; "wide" stays still.
         /// Default "auto" with characters and no layers but placed text, and else "wide".
         camera: Option<Camera>,
@@ -41,6 +48,9 @@ record! {
 pub enum Background {
     Paint(Paint),
     Set(Set),
+    Backdrop(Backdrop),
+    /// A name in the script's `art`.
+    Art(Id),
     File(String, Place),
     Layer(Box<Layer>),
 }
@@ -51,6 +61,12 @@ impl Decode for Background {
             return Layer::decode(node, reader).map(|layer| Self::Layer(Box::new(layer)));
         }
         let text = String::decode(node, reader)?;
+        if reader.art.contains(&text) {
+            return Id::decode(node, reader).map(Self::Art);
+        }
+        if let Some(backdrop) = Backdrop::parse(&text) {
+            return Some(Self::Backdrop(backdrop));
+        }
         if super::is_file(node) && !text.ends_with(')') && text.parse::<Paint>().is_err() {
             return Some(Self::File(text, reader.place(&node.span)));
         }
@@ -61,17 +77,27 @@ impl Decode for Background {
             return Set::decode(node, reader).map(Self::Set);
         }
         match text.parse::<Paint>() {
-            Err(message) if text.chars().all(|c| c.is_alphabetic() || " -_".contains(c)) => {
-                let sets = Set::names().collect::<Vec<_>>().join(", ");
-                let error = reader.place(&node.span).error(crate::Code::BadValue, message);
-                reader.report(error.hint(format!("or name a picture, or one of the sets: {sets}")))
+            Err(_) if text.chars().all(|c| c.is_alphabetic() || " -_".contains(c)) => {
+                let error = reader.place(&node.span).error(Code::UnknownName, format!("unknown background `{text}`"));
+                let mut names: Vec<&str> = Backdrop::names().chain(Role::names()).collect();
+                names.extend(reader.art.iter().map(String::as_str));
+                let hint = match crate::nearest(&text, names.into_iter().chain(["black", "white", "orange", "purple"]))
+                {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => format!(
+                        "use a backdrop ({}), a set ({}), a colour or a picture; or draw it as {{\"type\": \"drawing\", \"svg\": ...}}",
+                        Backdrop::names().collect::<Vec<_>>().join(", "),
+                        Set::names().collect::<Vec<_>>().join(", "),
+                    ),
+                };
+                reader.report(error.hint(hint))
             }
             _ => Paint::decode(node, reader).map(Self::Paint),
         }
     }
 
     fn schema(definitions: &mut Definitions) -> Json {
-        json!({ "anyOf": [Set::schema(definitions), { "type": "string" }, Layer::schema(definitions)] })
+        json!({ "anyOf": [Backdrop::schema(definitions), Set::schema(definitions), { "type": "string" }, Layer::schema(definitions)] })
     }
 }
 
@@ -80,13 +106,18 @@ record! {
     pub struct Shot {
         /// When the camera arrives. Default: evenly between its neighbours.
         time: Option<Time>,
-        /// The id of a layer or a character to fill the view with.
-        on: Option<String>,
+        /// The id of a thing to fill the view with. The camera holds there until it leaves for the next shot.
+        on: Option<Id>,
+        /// The id of a thing to keep in view as it moves.
+        follow: Option<Id>,
+        /// Seconds that the move into this shot takes. Default 1.1 to or from a thing, and else all the time since the
+        /// shot before.
+        duration: Option<Seconds>,
         /// The point of the canvas at the view's centre. Default "50%".
         x: Option<Length>,
         /// Default "50%".
         y: Option<Length>,
-        /// Default 1, or what fits the layer that `on` names.
+        /// Default 1, or what fits the thing that `on` or `follow` names.
         zoom: Option<Factor<0, 50>>,
         /// Degrees. Default 0.
         rotate: Option<Angle>,

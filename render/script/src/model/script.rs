@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Canvas, Captions, Count, Fps, Layer, Music, Scene, SoundTrack, Speaker, ThemeChoice, Voice,
+    Backdrop, Canvas, Captions, Count, Fps, Layer, Music, Scene, SoundTrack, Speaker, Svg, ThemeChoice, Voice,
     decode::{Decode, Reader},
     schema::Definitions,
     tree::{Node, Value},
@@ -22,6 +22,11 @@ record! {
         fps: Fps = Fps::DEFAULT,
         /// A theme's name, or a theme with your colours and fonts.
         theme: Option<ThemeChoice>,
+        /// Behind every scene that has no `background`. Default: the theme's plain one.
+        backdrop: Option<Backdrop>,
+        /// SVG by name, drawn once and used anywhere: `<use href='#name'>`, an icon's `name`, `send`, `holds`, a `look`
+        /// or a `background`.
+        art: Option<Named<Svg>>,
         /// Defaults for `{{name}}`.
         vars: Option<Named<Data>>,
         /// The narrator.

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::{
+    Code,
     decode::{Decode, Reader},
     schema::Definitions,
-    tree::Node,
+    tree::{Node, Value},
 };
 
 /// What is known of the decimal mark in a value's source, which tells 1,200 from 1.2.
@@ -43,6 +44,8 @@ pub struct Figure {
     pub value: f64,
     pub prefix: Box<str>,
     pub suffix: Box<str>,
+    /// It was written as `1.299,50`.
+    pub has_decimal_comma: bool,
 }
 
 /// A figure's parts, before its marks have a meaning.
@@ -81,7 +84,13 @@ impl<'a> Written<'a> {
     }
 
     pub fn figure(&self, mark: char) -> Option<Figure> {
-        Some(Figure { value: self.value(mark)?, prefix: self.prefix.into(), suffix: self.suffix.into() })
+        let has_decimal_comma = mark == ',' && self.digits.contains([',', '.']);
+        Some(Figure {
+            value: self.value(mark)?,
+            prefix: self.prefix.into(),
+            suffix: self.suffix.into(),
+            has_decimal_comma,
+        })
     }
 }
 
@@ -107,6 +116,10 @@ impl Figure {
 
 impl Decode for Figure {
     fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        if let Value::Array(_) = node.value {
+            let error = reader.place(&node.span).error(Code::BadValue, "expected one figure, found a list");
+            return reader.report(error.hint("give each figure its own `{label, value}` in the chart's `data`"));
+        }
         let read = node.as_str().and_then(|text| Self::read(text.trim(), reader.decimal));
         match read.filter(|read| read.iter().all(|figure| figure.value.abs() < 1e18)) {
             Some(read) => read.map_or_else(|message| reader.bad_value(node, message), Some),

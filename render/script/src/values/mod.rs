@@ -4,9 +4,11 @@ mod canvas;
 mod colour;
 mod easing;
 mod figure;
+mod formula;
 mod markup;
 mod number;
 mod outline;
+mod svg;
 mod time;
 mod track;
 
@@ -14,9 +16,11 @@ pub use canvas::*;
 pub use colour::*;
 pub use easing::*;
 pub use figure::*;
+pub use formula::*;
 pub use markup::*;
 pub use number::*;
 pub use outline::*;
+pub use svg::*;
 pub use time::*;
 pub use track::*;
 

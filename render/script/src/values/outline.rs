@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Color, Offset, Pixels, number::with_unit, split_css};
 use crate::{
-    decode::{Decode, Reader},
+    decode::{Decode, Reader, Several},
     schema::Definitions,
     tree::{Node, Value},
 };
@@ -16,8 +16,8 @@ record! {
         width: Option<Pixels<0, 1000>>,
         /// Its colour.
         color: Option<Color>,
-        /// The length of each dash and gap; none for a solid line.
-        dash: Option<Pixels<1, 10_000>>,
+        /// The length of each dash and gap, or `[dash, gap]`; none for a solid line.
+        dash: Option<Several<Pixels<1, 10_000>>>,
     }
 }
 
@@ -26,7 +26,8 @@ record! {
 pub struct Stroke {
     pub width: Option<f64>,
     pub color: Option<Color>,
-    pub dash: Option<f64>,
+    /// The length of a dash, and of a gap.
+    pub dash: Option<[f64; 2]>,
 }
 
 fn pixels(text: &str) -> Option<f64> {
@@ -37,7 +38,13 @@ impl Decode for Stroke {
     fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
         if let Value::Object(_) = node.value {
             let keys = StrokeKeys::decode(node, reader)?;
-            return Some(Self { width: keys.width.map(|w| *w), color: keys.color, dash: keys.dash.map(|d| *d) });
+            let dash = match keys.dash.as_ref().map_or(&[][..], |lengths| &lengths.0) {
+                [] => None,
+                [both] => Some([**both; 2]),
+                [dash, gap] => Some([**dash, **gap]),
+                _ => return reader.bad_value(node, "`dash` is one length, or [dash, gap]"),
+            };
+            return Some(Self { width: keys.width.map(|w| *w), color: keys.color, dash });
         }
         if let Some(wanted) = node.as_bool() {
             return Some(Self { width: (!wanted).then_some(0.0), ..Self::default() });
@@ -54,7 +61,7 @@ impl Decode for Stroke {
                     _ => stroke.color = Some(part.parse()?),
                 }
             }
-            Ok(Self { dash: dashes.map(|widths| widths * stroke.width.unwrap_or(4.0).max(1.0)), ..stroke })
+            Ok(Self { dash: dashes.map(|widths| [widths * stroke.width.unwrap_or(4.0).max(1.0); 2]), ..stroke })
         })
     }
 

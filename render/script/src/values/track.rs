@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Easing, Time};
+use super::{Color, Degrees, Easing, Factor, Formula, Length, Offset, Pixels, Time};
 use crate::{
+    Focus,
     decode::{Decode, Key, Object, Reader, Takes},
     schema::Definitions,
     tree::Node,
@@ -44,21 +45,59 @@ impl<T: Decode> Decode for Keyframe<T> {
     }
 }
 
-/// At least one keyframe.
+/// A property over time.
 #[derive(Debug, Clone)]
-pub struct Track<T>(pub Vec<Keyframe<T>>);
+pub enum Track<T> {
+    /// At least one.
+    Keyframes(Vec<Keyframe<T>>),
+    Formula(Formula),
+}
 
-impl<T: Decode> Decode for Track<T> {
+/// What a track can hold.
+pub trait Animated: Decode {
+    /// The least and the most that a formula for it may give. `None` where it is not one number.
+    const RANGE: Option<[f64; 2]> = None;
+}
+
+impl Animated for Color {}
+
+impl Animated for Focus {}
+
+impl Animated for f64 {
+    const RANGE: Option<[f64; 2]> = Some([-1e18, 1e18]);
+}
+
+impl Animated for Length {
+    const RANGE: Option<[f64; 2]> = Offset::RANGE;
+}
+
+impl<const MIN: i32, const MAX: i32> Animated for Factor<MIN, MAX> {
+    const RANGE: Option<[f64; 2]> = Some([MIN as f64, MAX as f64]);
+}
+
+impl<const MIN: i32, const MAX: i32> Animated for Pixels<MIN, MAX> {
+    const RANGE: Option<[f64; 2]> = Factor::<MIN, MAX>::RANGE;
+}
+
+impl<const MIN: i32, const MAX: i32> Animated for Degrees<MIN, MAX> {
+    const RANGE: Option<[f64; 2]> = Factor::<MIN, MAX>::RANGE;
+}
+
+impl<T: Animated> Decode for Track<T> {
     const TAKES: Takes = Takes::List;
 
     fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        if let Some(range) = T::RANGE.filter(|_| node.as_str().is_some()) {
+            return Formula::read(node, range, reader).map(Self::Formula);
+        }
         if node.to_json() == json!([]) {
             return reader.bad_value(node, "an animation needs at least one value");
         }
-        Vec::decode(node, reader).filter(|keyframes| !keyframes.is_empty()).map(Self)
+        Vec::decode(node, reader).filter(|keyframes| !keyframes.is_empty()).map(Self::Keyframes)
     }
 
     fn schema(definitions: &mut Definitions) -> Json {
-        Vec::<Keyframe<T>>::schema(definitions)
+        let keyframes = Vec::<Keyframe<T>>::schema(definitions);
+        if T::RANGE.is_some() { json!({ "anyOf": [keyframes, { "type": "string" }] }) } else { keyframes }
     }
 }

@@ -1,7 +1,8 @@
 //! Bars: upright where their labels fit under them, and on their side where not.
 
-use kurbo::{Line, Point, Rect, RoundedRectRadii, Size, Stroke};
+use kurbo::{Line, Point, Rect, RoundedRectRadii, Size, Stroke, Vec2};
 use twe_display::{Art, ArtBuilder, Node};
+use twe_motion::Lerp;
 use twe_script::Gradient;
 use twe_text::Align;
 
@@ -9,7 +10,7 @@ use super::{
     Data, Plot,
     axis::{Categories, Scale},
 };
-use crate::{curve::Lerp, ink::Fill, typeset::placed};
+use crate::{ink::Fill, typeset::placed};
 
 pub struct Bars {
     plot: Rect,
@@ -30,7 +31,7 @@ impl Bars {
         {
             return Self::sideways(data, size);
         }
-        let tight = Scale::tight(data.values.iter().map(|datum| datum.value));
+        let tight = Scale::tight(data.all_values());
         let sizes = [50.0, 44.0, 37.0, 31.0, 26.0].map(|design| data.size(design));
         let figures = sizes.into_iter().find(|it| count <= 16.0 && data.widest_figure(*it) <= size.width / count * 0.9);
         let scale = if figures.is_some() { tight } else { Scale::round(tight.low, tight.high) };
@@ -60,7 +61,7 @@ impl Bars {
         }
         let one_line = slot < text * 2.4;
         let labels = data.labels(text, size.width * if one_line { 0.6 } else { 0.4 }, Align::Right);
-        let scale = Scale::tight(data.values.iter().map(|datum| datum.value));
+        let scale = Scale::tight(data.all_values());
         let (figures, widest) = (
             data.size(42.0).min((slot * 0.62).max(data.least)),
             labels.iter().map(|block| block.size.width).fold(0.0, f64::max),
@@ -86,45 +87,55 @@ impl Bars {
     }
 }
 
-impl Plot for Bars {
-    fn draw(&self, data: &Data, grown: &[f64]) -> Node {
-        let Self { plot, scale, sideways, .. } = self;
-        let slot = if *sideways { plot.height() } else { plot.width() } / grown.len() as f64;
-        let half = (slot * 0.33).min(100.0 * data.unit);
-        // Everything is worked out along the bar and across it, and turned only here.
-        let point = |across: f64, value: f64| match sideways {
-            true => Point::new(plot.x0 + scale.share(value) * plot.width(), plot.y0 + across),
-            false => Point::new(
-                plot.x0 + across,
-                (plot.y1 - scale.share(0.0) * plot.height()).round()
-                    - (scale.share(value) - scale.share(0.0)) * plot.height(),
-            ),
-        };
-        let mut nodes = vec![self.axes.clone()];
-        for (index, (datum, grown)) in data.values.iter().zip(grown).enumerate() {
-            let (middle, value, is_negative) = (slot * (index as f64 + 0.5), datum.value * grown, datum.value < 0.0);
-            let bar = Rect::from_points(point(middle - half, 0.0), point(middle + half, value));
-            let radius = (half * 0.3).min(16.0 * data.unit);
-            let (radii, angle, outwards) = match (sideways, is_negative) {
-                (false, false) => ((radius, radius, 0.0, 0.0), 0.0, (0.0, -1.0)),
-                (false, true) => ((0.0, 0.0, radius, radius), 180.0, (0.0, 1.0)),
-                (true, false) => ((0.0, radius, radius, 0.0), 90.0, (1.0, 0.0)),
-                (true, true) => ((radius, 0.0, 0.0, radius), 270.0, (-1.0, 0.0)),
-            };
-            let fill = Fill::Gradient(
-                Gradient::Angle(angle),
-                vec![(0.0, Lerp::lerp(datum.colour, data.inks.ground, 0.22)), (1.0, datum.colour)],
-            );
-            nodes.extend(
-                (bar.area() > 0.0)
-                    .then(|| Art::filled(&bar.to_rounded_rect(RoundedRectRadii::from(radii)), fill.over(bar)).into()),
-            );
-            let at =
-                point(middle, value) + kurbo::Vec2::from(outwards) * if *sideways { 18.0 } else { 10.0 } * data.unit;
-            nodes.extend(self.figures.and_then(|size| {
-                data.figure(datum, *grown, size, at, (0.5 - outwards.0 / 2.0, 0.5 - outwards.1 / 2.0))
-            }));
+impl Bars {
+    fn slot(&self, data: &Data) -> f64 {
+        (if self.sideways { self.plot.height() } else { self.plot.width() }) / data.values.len() as f64
+    }
+
+    fn half_width(&self, data: &Data) -> f64 {
+        (self.slot(data) * 0.33).min(100.0 * data.unit)
+    }
+
+    /// Everything is worked out along the bar and across it, and turned only here.
+    fn point(&self, across: f64, value: f64) -> Point {
+        let Self { plot, scale, .. } = self;
+        if self.sideways {
+            return Point::new(plot.x0 + scale.share(value) * plot.width(), plot.y0 + across);
         }
-        nodes.into()
+        let zero = (plot.y1 - scale.share(0.0) * plot.height()).round();
+        Point::new(plot.x0 + across, zero - (scale.share(value) - scale.share(0.0)) * plot.height())
+    }
+}
+
+impl Plot for Bars {
+    fn draw(&self, _: &Data, _: &[f64]) -> Node {
+        self.axes.clone()
+    }
+
+    fn area(&self, data: &Data, index: usize, value: f64) -> Rect {
+        let middle = self.slot(data) * (index as f64 + 0.5);
+        let half = self.half_width(data);
+        Rect::from_points(self.point(middle - half, 0.0), self.point(middle + half, value))
+    }
+
+    fn mark(&self, data: &Data, index: usize, value: f64, grown: f64) -> Node {
+        let datum = &data.values[index];
+        let bar = self.area(data, index, value * grown);
+        let radius = (self.half_width(data) * 0.3).min(16.0 * data.unit);
+        let (radii, angle, outwards) = match (self.sideways, value < 0.0) {
+            (false, false) => ((radius, radius, 0.0, 0.0), 0.0, Vec2::new(0.0, -1.0)),
+            (false, true) => ((0.0, 0.0, radius, radius), 180.0, Vec2::new(0.0, 1.0)),
+            (true, false) => ((0.0, radius, radius, 0.0), 90.0, Vec2::new(1.0, 0.0)),
+            (true, true) => ((radius, 0.0, 0.0, radius), 270.0, Vec2::new(-1.0, 0.0)),
+        };
+        let foot = Lerp::lerp(datum.colour, data.inks.ground, 0.22);
+        let fill = Fill::Gradient(Gradient::Angle(angle), vec![(0.0, foot), (1.0, datum.colour)]);
+        let shape = (bar.area() > 0.0)
+            .then(|| Art::filled(&bar.to_rounded_rect(RoundedRectRadii::from(radii)), fill.over(bar)).into());
+        let tip = self.point(self.slot(data) * (index as f64 + 0.5), value * grown);
+        let at = tip + outwards * if self.sideways { 18.0 } else { 10.0 } * data.unit;
+        let anchor = (0.5 - outwards.x / 2.0, 0.5 - outwards.y / 2.0);
+        let figure = self.figures.and_then(|size| data.figure(datum, value, grown, size, at, anchor));
+        shape.into_iter().chain(figure).collect::<Vec<_>>().into()
     }
 }

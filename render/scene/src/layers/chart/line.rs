@@ -13,6 +13,16 @@ use crate::{
     layers::polyline,
 };
 
+/// The radii of a value's dot and of the line's tip, in pixels of the design.
+const DOT: f64 = 10.0;
+const TIP: f64 = 14.0;
+const MAX_DOTS: usize = 16;
+
+fn dot(art: &mut ArtBuilder, centre: Point, radius: f64, colour: peniko::Color, data: &Data) {
+    art.fill(&Circle::new(centre, radius), colour);
+    art.fill(&Circle::new(centre, radius * 0.45), data.inks.ground);
+}
+
 pub struct Line {
     plot: Rect,
     points: Vec<Point>,
@@ -76,15 +86,9 @@ impl Plot for Line {
             Pen::new(if grown.len() > 60 { 4.0 } else { 7.0 } * unit, colour).round(),
             colour,
         );
-        let dots = points
-            .iter()
-            .zip(&data.values)
-            .take(count - 1)
-            .filter(|_| grown.len() <= 16)
-            .map(|(point, datum)| (*point, datum.colour, 10.0));
-        for (point, colour, radius) in dots.chain([(tip, data.values[count - 1].colour, 14.0)]) {
-            art.fill(&Circle::new(point, radius * unit), colour);
-            art.fill(&Circle::new(point, radius * unit * 0.45), data.inks.ground);
+        // The tip's dot rides ahead of those of the values.
+        if count < grown.len() || share < 1.0 {
+            dot(&mut art, tip, TIP * unit, data.values[count - 1].colour, data);
         }
         let (from, to) = (data.values[before].value, data.values[count - 1].value);
         let (text, at) = (data.format.towards(from + (to - from) * share, to), tip + (24.0 * unit, 0.0));
@@ -92,5 +96,24 @@ impl Plot for Line {
         let figure =
             figure.map(|figure| if count < grown.len() || share < 1.0 { figure.tagged(Tag::InFlight) } else { figure });
         [self.axes.clone(), art.finish().into()].into_iter().chain(figure).collect::<Vec<_>>().into()
+    }
+
+    fn mark(&self, data: &Data, index: usize, _: f64, grown: f64) -> Node {
+        let is_last = index + 1 == self.points.len();
+        let mut art = ArtBuilder::default();
+        if grown >= 1.0 && (is_last || self.points.len() <= MAX_DOTS) {
+            dot(
+                &mut art,
+                self.points[index],
+                if is_last { TIP } else { DOT } * data.unit,
+                data.values[index].colour,
+                data,
+            );
+        }
+        art.finish().into()
+    }
+
+    fn area(&self, data: &Data, index: usize, _: f64) -> Rect {
+        Rect::from_center_size(self.points[index], Size::ZERO).inset(TIP * data.unit)
     }
 }

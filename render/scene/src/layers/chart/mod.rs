@@ -4,29 +4,36 @@ mod axis;
 mod bar;
 mod line;
 mod pie;
+mod value;
 
-use kurbo::{Point, Size};
+use std::sync::Arc;
+
+use kurbo::{Point, Rect, Size};
 use peniko::Color;
 use twe_display::{Node, Tag};
+use twe_motion::progress;
 use twe_script::{ChartKind, Code, Easing, Markup, Preset, Role, TextStyle};
 use twe_text::{Align, Block, Paragraph, Style};
 
 use super::{Content, Entrance, Moment, Offer, Sizing, figures::Format};
 use crate::{
-    curve::progress,
-    element::Context,
+    element::{Context, Seed},
     layout::Fit,
     theme::Inks,
     typeset::{Type, Typesetter},
 };
 
 const MAX_VALUES: usize = 5000;
+/// Past this many, the values are too fine to point at, and are not things of their own.
+const MAX_THINGS: usize = 200;
 
 struct Datum {
     label: Paragraph,
     value: f64,
     colour: Color,
     start: f64,
+    /// What `set` will change its value to.
+    later: Vec<f64>,
 }
 
 /// What every kind draws from.
@@ -47,16 +54,45 @@ struct Data {
 
 /// A kind of chart, laid out.
 trait Plot: Send + Sync {
-    /// `grown` holds, for each value, how much of it shows.
+    /// All but the values' own marks. `grown` holds, for each value, how much of it shows.
     fn draw(&self, data: &Data, grown: &[f64]) -> Node;
+
+    /// One value's bar, dot or slice, and the box of that when it is whole.
+    fn mark(&self, data: &Data, index: usize, value: f64, grown: f64) -> Node;
+    fn area(&self, data: &Data, index: usize, value: f64) -> Rect;
+}
+
+/// A chart that is laid out, which it shares with its values.
+struct Plotted {
+    kind: ChartKind,
+    data: Data,
+    plot: Box<dyn Plot>,
+    /// Seconds that one value takes to grow.
+    growth: f64,
 }
 
 pub struct Chart {
     kind: ChartKind,
-    data: Data,
-    /// Seconds that one value takes to grow.
     growth: f64,
-    plot: Option<(Box<dyn Plot>, Node)>,
+    /// Until it is laid out.
+    data: Option<Data>,
+    /// From then on, with how it looks when all has grown.
+    plotted: Option<(Arc<Plotted>, Node)>,
+}
+
+impl Plotted {
+    fn grown(&self, index: usize, time: f64) -> f64 {
+        let easing = if self.kind == ChartKind::Bar { Easing::OUT } else { Easing::Linear };
+        easing.at(progress(time, self.data.values[index].start, self.growth))
+    }
+
+    fn draw(&self, time: f64) -> Node {
+        let values = &self.data.values;
+        let grown: Vec<_> = (0..values.len()).map(|index| self.grown(index, time)).collect();
+        let unnamed = values.iter().enumerate().filter(|_| values.len() > MAX_THINGS);
+        let marks = unnamed.map(|(index, datum)| self.plot.mark(&self.data, index, datum.value, grown[index]));
+        [self.plot.draw(&self.data, &grown)].into_iter().chain(marks).collect::<Vec<_>>().into()
+    }
 }
 
 impl Chart {
@@ -85,7 +121,7 @@ impl Chart {
             ChartKind::Line | ChartKind::Pie => (1.3 / count, 1.3 / count),
         };
         let (mut next, main) =
-            (cx.site.life.start + 0.2, keys.color.map_or(theme.inks.palette[0], |colour| theme.colour(colour)));
+            (cx.builds_from() + 0.2, keys.color.map_or(theme.inks.palette[0], |colour| theme.colour(colour)));
         let datum = |(index, datum): (usize, &twe_script::Datum)| {
             let start = datum.start.as_ref().and_then(|time| cx.seconds(time)).unwrap_or(next);
             next = start + step;
@@ -100,7 +136,10 @@ impl Chart {
                 &datum.at.key("label"),
                 cx.builder,
             )?;
+            let ids: Vec<_> =
+                datum.label.iter().cloned().chain(cx.site.ids.iter().map(|id| format!("{id}[{index}]"))).collect();
             Some(Datum {
+                later: cx.site.changes(&ids).iter().filter_map(|changes| changes.value).collect(),
                 label: label.paragraph,
                 value: datum.value.value,
                 colour: datum.color.map_or(default, |it| theme.colour(it)),
@@ -112,7 +151,7 @@ impl Chart {
         let (bold, typesetter) = (Style { weight: 700.0, ..kind.style.clone() }, cx.builder.typesetter.clone());
         let data =
             Data { values, format, inks: theme.inks, bold, plain: kind.style, typesetter, unit, least: 25.0 * unit };
-        Some(Self { kind: keys.kind, data, growth, plot: None })
+        Some(Self { kind: keys.kind, growth, data: Some(data), plotted: None })
     }
 }
 
@@ -125,9 +164,14 @@ impl Data {
         self.typesetter.shape(text, style).map_or(0.0, |paragraph| paragraph.widest(size))
     }
 
+    /// Those that it starts with, and those that verbs will give it.
+    fn all_values(&self) -> impl Iterator<Item = f64> + Clone {
+        self.values.iter().flat_map(|datum| datum.later.iter().copied().chain([datum.value]))
+    }
+
     /// The widest that any value is written.
     fn widest_figure(&self, size: f64) -> f64 {
-        let texts = self.values.iter().map(|datum| self.format.towards(datum.value, datum.value));
+        let texts = self.all_values().map(|value| self.format.towards(value, value));
         let longest = texts.clone().map(|text| text.chars().count()).max().unwrap_or(0);
         texts
             .filter(|text| text.chars().count() == longest)
@@ -137,10 +181,11 @@ impl Data {
     }
 
     /// A value as far as it has counted.
-    fn figure(&self, datum: &Datum, grown: f64, size: f64, at: Point, anchor: (f64, f64)) -> Option<Node> {
-        let text = self.format.towards(datum.value * grown, datum.value);
+    fn figure(&self, datum: &Datum, value: f64, grown: f64, size: f64, at: Point, anchor: (f64, f64)) -> Option<Node> {
+        let is_at_rest = value == datum.value || datum.later.contains(&value);
+        let text = self.format.towards(value * grown, if is_at_rest { value } else { datum.value });
         let node = self.typesetter.line(&text, &self.bold, size, self.inks.text, at, anchor).filter(|_| grown > 0.0)?;
-        Some(if grown < 1.0 { node.faded(grown * 3.0).tagged(Tag::InFlight) } else { node })
+        Some(if grown < 1.0 || !is_at_rest { node.faded(grown * 3.0).tagged(Tag::InFlight) } else { node })
     }
 
     /// Every label, wrapped within `width`.
@@ -159,12 +204,11 @@ impl Data {
 
 impl Content for Chart {
     fn measure(&mut self, offer: Offer, fit: &Fit) -> Size {
+        let Some(data) = &self.data else { return Size::ZERO };
         let wanted = match self.kind {
-            ChartKind::Bar => {
-                self.data.unit * (520.0 + 240.0 * self.data.values.len() as f64).max(self.data.widest_label(36.0) * 4.0)
-            }
-            ChartKind::Line => self.data.unit * 1560.0,
-            ChartKind::Pie => self.data.unit * 1400.0,
+            ChartKind::Bar => data.unit * (520.0 + 240.0 * data.values.len() as f64).max(data.widest_label(36.0) * 4.0),
+            ChartKind::Line => data.unit * 1560.0,
+            ChartKind::Pie => data.unit * 1400.0,
         };
         let width = if offer.is_set { offer.width } else { wanted.min(offer.width) };
         Size::new(
@@ -175,27 +219,29 @@ impl Content for Chart {
     }
 
     fn arrange(&mut self, size: Size, fit: &Fit) {
+        let Some(mut data) = self.data.take() else { return };
         // A tall canvas is watched on a phone.
-        let (data, for_phone) = (&mut self.data, if fit.area.height > fit.area.width * 1.1 { 1.25 } else { 1.0 });
+        let for_phone = if fit.area.height > fit.area.width * 1.1 { 1.25 } else { 1.0 };
         data.unit = (data.unit * for_phone).min(size.min_side() / 440.0);
         let plot: Box<dyn Plot> = match self.kind {
-            ChartKind::Bar => Box::new(bar::Bars::new(data, size)),
-            ChartKind::Line => Box::new(line::Line::new(data, size)),
-            ChartKind::Pie => Box::new(pie::Pie::new(data, size)),
+            ChartKind::Bar => Box::new(bar::Bars::new(&mut data, size)),
+            ChartKind::Line => Box::new(line::Line::new(&mut data, size)),
+            ChartKind::Pie => Box::new(pie::Pie::new(&mut data, size)),
         };
-        let settled = plot.draw(data, &vec![1.0; data.values.len()]);
-        self.plot = Some((plot, settled));
+        let plotted = Plotted { kind: self.kind, data, plot, growth: self.growth };
+        let settled = plotted.draw(f64::MAX);
+        self.plotted = Some((Arc::new(plotted), settled));
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
-        let (plot, settled) = self.plot.as_ref()?;
-        if moment.time >= self.settles() {
-            return Some(settled.clone());
-        }
-        let easing = if self.kind == ChartKind::Bar { Easing::OUT } else { Easing::Linear };
-        let grown: Vec<_> =
-            self.data.values.iter().map(|datum| easing.at(progress(moment.time, datum.start, self.growth))).collect();
-        Some(plot.draw(&self.data, &grown))
+    fn parts(&mut self, area: Rect) -> Vec<Seed> {
+        let Some((plotted, _)) = &self.plotted else { return Vec::new() };
+        let count = Some(plotted.data.values.len()).filter(|count| *count <= MAX_THINGS).unwrap_or(0);
+        (0..count).map(|index| value::seed(plotted, index, area.origin())).collect()
+    }
+
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
+        let (plotted, settled) = self.plotted.as_ref()?;
+        Some(if moment.time >= self.settles() { settled.clone() } else { plotted.draw(moment.time) })
     }
 
     fn sizing(&self) -> Sizing {
@@ -207,6 +253,7 @@ impl Content for Chart {
     }
 
     fn settles(&self) -> f64 {
-        self.data.values.iter().map(|datum| datum.start + self.growth).fold(0.0, f64::max)
+        let values = self.plotted.iter().flat_map(|(plotted, _)| &plotted.data.values);
+        values.map(|datum| datum.start + self.growth).fold(0.0, f64::max)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use kurbo::{CircleSegment, Point, Rect, Size};
+use kurbo::{CircleSegment, Point, Rect, Shape, Size};
 use twe_display::{Art, ArtBuilder, Node, Tag};
 use twe_text::Align;
 
@@ -12,6 +12,8 @@ use crate::typeset::placed;
 pub struct Pie {
     centre: Point,
     radius: f64,
+    /// Where each slice starts, and where the last ends.
+    angles: Vec<f64>,
     /// Each row, and the value that it appears with.
     legend: Vec<(usize, Node)>,
 }
@@ -64,7 +66,8 @@ impl Pie {
             let swatch = Rect::from_center_size((corner.x + text * 0.36, middle), (text * 0.72, text * 0.72))
                 .to_rounded_rect(text * 0.2);
             let label = placed(&labels[*index], data.inks.muted, Point::new(corner.x + indent, middle), (0.0, 0.5));
-            let figure = data.figure(datum, 1.0, text, Point::new(corner.x + legend.width, middle), (1.0, 0.5));
+            let figure =
+                data.figure(datum, datum.value, 1.0, text, Point::new(corner.x + legend.width, middle), (1.0, 0.5));
             (
                 *index,
                 Node::from(
@@ -78,26 +81,45 @@ impl Pie {
             more.and_then(|more| data.typesetter.line(&more, &data.plain, text, data.inks.muted, at, (0.0, 0.5)))
                 .map(|node| (count - 1, node)),
         );
-        Self { centre, radius, legend }
+        let total: f64 = data.values.iter().map(|datum| datum.value).sum();
+        let mut angles = vec![-FRAC_PI_2];
+        for datum in &data.values {
+            angles.push(angles[angles.len() - 1] + datum.value / total * TAU);
+        }
+        Self { centre, radius, angles, legend }
+    }
+}
+
+impl Pie {
+    fn ring(&self, start: f64, sweep: f64) -> CircleSegment {
+        CircleSegment::new(self.centre, self.radius, self.radius * 0.58, start, sweep)
+    }
+
+    fn slice(&self, data: &Data, index: usize, grown: f64) -> CircleSegment {
+        let [start, end] = [self.angles[index], self.angles[index + 1]];
+        let sweep = end - start;
+        let parting = if sweep < TAU - 1e-9 { (sweep / 4.0).min(6.0 * data.unit / self.radius.max(1.0)) } else { 0.0 };
+        self.ring(start + parting / 2.0, (sweep - parting) * grown)
     }
 }
 
 impl Plot for Pie {
-    fn draw(&self, data: &Data, grown: &[f64]) -> Node {
-        let total: f64 = data.values.iter().map(|datum| datum.value).sum();
-        let ring =
-            |start: f64, sweep: f64| CircleSegment::new(self.centre, self.radius, self.radius * 0.58, start, sweep);
-        let (mut art, mut angle) = (ArtBuilder::default(), -FRAC_PI_2);
-        if grown.iter().any(|grown| *grown < 1.0) {
-            art.fill(&ring(0.0, TAU), data.inks.text.with_alpha(0.07));
+    fn mark(&self, data: &Data, index: usize, value: f64, grown: f64) -> Node {
+        if value * grown > 0.0 {
+            Art::filled(&self.slice(data, index, grown).to_path(0.01), data.values[index].colour).into()
+        } else {
+            Vec::new().into()
         }
-        for (datum, grown) in data.values.iter().zip(grown) {
-            let sweep = datum.value / total * TAU;
-            let parting = if sweep < TAU { (sweep / 4.0).min(6.0 * data.unit / self.radius.max(1.0)) } else { 0.0 };
-            if sweep * grown > 0.0 {
-                art.fill(&ring(angle + parting / 2.0, (sweep - parting) * grown), datum.colour);
-            }
-            angle += sweep;
+    }
+
+    fn area(&self, data: &Data, index: usize, _: f64) -> Rect {
+        self.slice(data, index, 1.0).to_path(1.0).bounding_box()
+    }
+
+    fn draw(&self, data: &Data, grown: &[f64]) -> Node {
+        let mut art = ArtBuilder::default();
+        if grown.iter().any(|grown| *grown < 1.0) {
+            art.fill(&self.ring(0.0, TAU), data.inks.text.with_alpha(0.07));
         }
         let row = |(index, row): &(usize, Node)| match grown[*index] {
             1.0.. => row.clone(),

@@ -80,7 +80,7 @@ impl Content for Lottie {
         offer.shaped(self.size().width / self.size().height, if self.flows { fit.media } else { self.size().height })
     }
 
-    fn draw(&self, moment: &Moment) -> Option<Node> {
+    fn draw(&self, moment: &Moment<'_>) -> Option<Node> {
         let (frames, size) = (&self.animation.composition.frames, self.size());
         let (passed, length) = (
             (moment.time - self.start) * self.speed * self.animation.composition.frame_rate + 1e-6,

@@ -1,12 +1,13 @@
-//! Entrances and exits. Each preset is a pose for how much of the layer is present, from 0 to 1.
+//! Entrances and exits. Each preset is a pose for how much of the thing is present, from 0 to 1.
 
 use kurbo::{Affine, Point, Rect, Size, Vec2};
 use twe_display::{Filter, Node};
+use twe_motion::{INSTANT, progress};
 use twe_script::{Easing, Preset, Unit};
 
-use crate::curve::progress;
+use crate::about;
 
-/// An entrance or an exit, on its layer's clock.
+/// An entrance or an exit, on its thing's clock.
 #[derive(Debug, Clone, Copy)]
 pub struct Move {
     pub preset: Preset,
@@ -19,9 +20,10 @@ pub struct Move {
 
 /// What a pose is measured against.
 #[derive(Debug, Clone, Copy)]
-pub struct Stage {
+pub struct Surroundings {
     /// The moving thing, in its own coordinates.
     pub area: Rect,
+    pub pivot: Point,
     /// The canvas, in the same.
     pub canvas: Rect,
     /// How far a drift goes.
@@ -51,12 +53,17 @@ impl Move {
         Self { preset, start: 0.0, duration: duration + cascade, easing, by, is_exit }
     }
 
+    pub fn at(self, start: f64) -> Self {
+        Self { start, ..self }
+    }
+
     pub fn end(&self) -> f64 {
         self.start + self.duration
     }
 
     pub fn is_under_way(&self, time: f64) -> bool {
-        self.duration > 0.0 && if self.is_exit { time > self.start } else { time < self.end() - 1e-9 }
+        let has_begun = if self.is_exit { time > self.start } else { time >= self.start - INSTANT };
+        has_begun && time < self.end() - INSTANT
     }
 
     /// How much is present at `time`. A spring takes it past 1.
@@ -73,12 +80,12 @@ impl Move {
     }
 
     /// `node` as it is at `time`; `None` while none of it shows.
-    pub fn pose(&self, node: Node, time: f64, stage: &Stage) -> Option<Node> {
+    pub fn pose(&self, node: Node, time: f64, around: &Surroundings) -> Option<Node> {
         let present = self.presence(time);
         if present == 1.0 || present <= 0.0 {
             return (present > 0.0).then_some(node);
         }
-        let Stage { area, canvas, drift } = *stage;
+        let Surroundings { area, pivot, canvas, drift } = *around;
         // An entrance travels towards its place and an exit away from it, both in the direction of its name.
         let away = (1.0 - present) * if self.is_exit { 1.0 } else { -1.0 };
         let drifted = |x: f64, y: f64| node.clone().moved(Vec2::new(x, y) * away * drift).faded(present);
@@ -90,7 +97,7 @@ impl Move {
             );
             node.clone().moved((reach * away).round())
         };
-        let about = |transform: Affine| node.clone().transformed(about(area.center(), transform));
+        let about = |transform: Affine| node.clone().transformed(about(pivot, transform));
         let quickly = (present * 2.5).min(1.0);
         Some(match self.preset {
             Preset::None => node,
@@ -132,14 +139,14 @@ impl Move {
     }
 }
 
-impl Stage {
+impl Surroundings {
     /// For something whose canvas is not known, such as a part of a layer.
     pub fn local(area: Rect, canvas: Size, drift: f64) -> Self {
-        Self { area, canvas: Rect::from_center_size(area.center(), canvas * 2.0 - area.size()), drift }
+        Self {
+            area,
+            pivot: area.center(),
+            canvas: Rect::from_center_size(area.center(), canvas * 2.0 - area.size()),
+            drift,
+        }
     }
-}
-
-/// `transform`, with `centre` as its fixed point.
-pub fn about(centre: Point, transform: Affine) -> Affine {
-    Affine::translate(centre.to_vec2()) * transform * Affine::translate(-centre.to_vec2())
 }

@@ -2,79 +2,51 @@
 
 use std::{
     collections::BTreeSet,
+    io::{BufRead, BufReader},
     path::Path,
-    sync::{Arc, LazyLock, Mutex},
+    sync::Mutex,
 };
 
-use resvg::usvg::{self, FontData, FontFamily, FontKey, FontResolver, FontdbResolver, ImageHrefResolver, fontdb};
+use resvg::usvg::{self, ImageHrefResolver};
 use twe_media::{MAX_PIXELS, Still};
 use twe_store::locked;
+
+use crate::fonts::{Fonts, OwnFont};
 
 pub const GZIP: &[u8] = b"\x1f\x8b";
 const MAX_UNPACKED_MB: u64 = 64;
 /// A pattern's tile is painted whole, however little of it shows. This is in areas of the drawing.
 const MAX_TILE: f32 = 64.0;
 
-/// Loaded by the first drawing that has text in it.
-static DATABASE: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
-    let mut fonts = fontdb::Database::new();
-    twe_assets::FONTS.iter().for_each(|font| drop(fonts.load_font_source(fontdb::Source::Binary(Arc::new(*font)))));
-    fonts.load_system_fonts();
-    fonts.set_sans_serif_family("Inter");
-    fonts.set_serif_family("Fraunces");
-    fonts.set_monospace_family("JetBrains Mono");
-    Arc::new(fonts)
-});
-static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| FontdbResolver::new(|| DATABASE.clone()));
-
-pub struct Drawing {
+pub struct Parsed {
     pub tree: usvg::Tree,
     /// The fonts that it asks for and this machine lacks.
     pub lacking: BTreeSet<String>,
 }
 
-/// The fonts, noting those that are asked for in vain.
-#[derive(Default)]
-struct Noting(Mutex<BTreeSet<String>>);
-
-impl FontResolver for Noting {
-    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
-        let exists = |family: &FontFamily| match family {
-            FontFamily::Named(name) => DATABASE.faces().any(|face| face.families.iter().any(|(it, _)| it == name)),
-            _ => true,
-        };
-        if let Some(FontFamily::Named(name)) = font.families().first().filter(|_| !font.families().iter().any(exists)) {
-            locked(&self.0).insert(format!("the font `{name}`"));
-        }
-        FONTS.select_font(font)
+/// The text of a file, which may be compressed.
+pub fn read_file(path: &Path) -> Result<String, String> {
+    let fail = |error: std::io::Error| format!("cannot read {}: {error}", path.display());
+    let mut file = BufReader::new(std::fs::File::open(path).map_err(fail)?);
+    if !file.fill_buf().map_err(fail)?.starts_with(GZIP) {
+        return twe_store::read_text(path).map_err(|error| error.to_string());
     }
-
-    fn select_fallback(&self, c: char, font: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
-        let found = FONTS.select_fallback(c, font, used);
-        if found.is_none() && c.is_alphanumeric() {
-            locked(&self.0).insert(format!("a font with `{c}`"));
-        }
-        found
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        FONTS.load(key)
-    }
+    let bytes = twe_store::read_at_most(flate2::read::GzDecoder::new(file), MAX_UNPACKED_MB).map_err(fail)?;
+    String::from_utf8(bytes).map_err(|error| fail(std::io::Error::other(error)))
 }
 
-/// Reads a file, which may be compressed.
-pub fn open(path: &Path, is_compressed: bool) -> Result<Drawing, String> {
-    let fail = |cause: String| format!("cannot read {}: {cause}", path.display());
-    if !is_compressed {
-        return parse(twe_store::read_text(path).map_err(|error| error.to_string())?.as_bytes()).map_err(fail);
-    }
-    let unpack = |file| twe_store::read_at_most(flate2::read::GzDecoder::new(file), MAX_UNPACKED_MB);
-    let bytes = std::fs::File::open(path).and_then(unpack).map_err(|error| error.to_string());
-    bytes.and_then(|bytes| parse(&bytes)).map_err(fail)
+pub fn open(path: &Path) -> Result<Parsed, String> {
+    parse(read_file(path)?.as_bytes()).map_err(|cause| format!("cannot read {}: {cause}", path.display()))
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Drawing, String> {
-    let (refusal, pixels, fonts) = (Mutex::new(None), Mutex::new(0), Noting::default());
+pub fn parse(bytes: &[u8]) -> Result<Parsed, String> {
+    parse_with(bytes, &[])
+}
+
+pub(crate) fn parse_with(bytes: &[u8], own_fonts: &[OwnFont]) -> Result<Parsed, String> {
+    let fonts = Fonts::with(own_fonts);
+    let refusal = Mutex::new(None);
+    let pixels = Mutex::new(0);
     let refuse = |cause: String| locked(&refusal).replace(cause).and(None);
     let image_href = ImageHrefResolver {
         resolve_string: Box::new(|href, _, _| {
@@ -98,8 +70,8 @@ pub fn parse(bytes: &[u8]) -> Result<Drawing, String> {
     if largest_tile(tree.root()) > MAX_TILE * tree.size().width() * tree.size().height() {
         return Err(format!("the tile of one of its patterns is over {MAX_TILE} times as large as the drawing"));
     }
-    let lacking = std::mem::take(&mut *locked(&fonts.0));
-    locked(&refusal).take().map_or(Ok(Drawing { tree, lacking }), Err)
+    let lacking = fonts.lacking();
+    locked(&refusal).take().map_or(Ok(Parsed { tree, lacking }), Err)
 }
 
 fn largest_tile(group: &usvg::Group) -> f32 {

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use twe_store::Digest;
 
-use crate::{pose::Blend, track::smooth};
+use crate::{Lerp, smooth};
 
 /// Each question has its own answer, so asking a new one changes no other.
 #[derive(Debug, Clone, Copy)]
@@ -32,6 +32,6 @@ impl Dice {
     pub fn wander(self, question: &str, time: f64) -> f64 {
         let at = |step: f64| self.between((question, step as i64), -1.0, 1.0);
         let step = time.floor();
-        at(step).blend(at(step + 1.0), smooth(time - step))
+        at(step).lerp(at(step + 1.0), smooth(time - step))
     }
 }

@@ -1,0 +1,94 @@
+//! The cast's face without a head, for things that are given one.
+
+use kurbo::{Affine, Rect};
+use peniko::Color;
+use twe_display::{Node, luminance};
+use twe_motion::{Dice, Ease, Track};
+use twe_script::CharacterMood;
+
+use super::{Features, eyes, mouth};
+use crate::{
+    Library,
+    acting::idle,
+    palette::Palette,
+    pen::{Pen, Turn},
+    pose::{Mouth, Pose},
+};
+
+const FEATURES: Features = Features {
+    eye: [50.0, -18.0, 36.0, 41.0],
+    iris: 26.0,
+    pupil: None,
+    brow: 12.0,
+    mouth: [58.0, 38.0],
+    cleft: 0.0,
+    screen: false,
+    lashes: false,
+};
+/// Of the features, from cheek to cheek.
+const WIDTH: f64 = 210.0;
+/// Seconds that a change of mood takes.
+const CHANGE: f64 = 0.35;
+/// On skin darker than this, brows and lips are light.
+const DARK: f32 = 0.06;
+
+#[derive(Clone)]
+pub struct LooseFace {
+    library: &'static Library,
+    /// A square, in its thing's coordinates.
+    area: Rect,
+    skin: Color,
+    dice: Dice,
+    mood: Track<Pose>,
+    /// It grows from nothing where it is given to a thing that is there already.
+    size: Track<f64>,
+}
+
+impl LooseFace {
+    pub fn new(library: &'static Library, area: Rect, skin: Color, mood: CharacterMood, dice: Dice) -> Self {
+        Self { library, area, skin, dice, mood: Track::new(Self::pose(library, mood)), size: Track::new(1.0) }
+    }
+
+    fn pose(library: &Library, mood: CharacterMood) -> Pose {
+        let file = library.mood(mood);
+        Pose { gape: file.gape, ..file.pose }
+    }
+
+    pub fn change(&mut self, time: f64, mood: CharacterMood) {
+        self.mood.add(time, CHANGE, Self::pose(self.library, mood), Ease::Lively);
+    }
+
+    pub fn appearing(mut self, time: f64) -> Self {
+        self.size = Track::new(0.0);
+        self.size.add(time, CHANGE, 1.0, Ease::Smooth);
+        self
+    }
+
+    /// The same face, blinking at other times.
+    pub fn with_dice(self, dice: Dice) -> Self {
+        Self { dice, ..self }
+    }
+
+    /// `tint` is a colour that its thing is taking on, and how far it has.
+    pub fn draw(&self, time: f64, tint: Option<(Color, f64)>) -> Node {
+        let skin = tint.map_or(self.skin, |(colour, share)| self.skin.lerp_rect(colour, share as f32));
+        let is_dark = luminance(skin) < DARK;
+        let hair = if is_dark { Color::from_rgb8(0xf4, 0xf1, 0xff) } else { Color::from_rgb8(0x3a, 0x26, 0x3c) };
+        let palette = Palette {
+            skin,
+            hair,
+            eyes: Color::from_rgb8(0x4a, 0x38, 0x68),
+            lips: is_dark.then_some(hair),
+            ..Palette::PLAIN
+        };
+        let pose = self.mood.at(time).plus(idle(self.dice, time), 1.0);
+        let mut pen = Pen::new(&palette);
+        pen.art.transform =
+            Affine::scale(self.area.width() / WIDTH * self.size.at(time)).then_translate(self.area.center().to_vec2());
+        eyes::cheeks(&mut pen, &FEATURES, &pose, &Turn::NONE);
+        eyes::eyes(&mut pen, &FEATURES, &pose, &Turn::NONE);
+        eyes::brows(&mut pen, &FEATURES, &pose, &Turn::NONE);
+        mouth::draw(&mut pen, &FEATURES, &pose, &Mouth::gaping(&pose, pose.gape), &Turn::NONE);
+        pen.finish()
+    }
+}

@@ -1,0 +1,105 @@
+//! Finds where a face goes on any shape: in the largest circle that fits inside it.
+
+use kurbo::{Affine, Point, Rect};
+use peniko::Color;
+use twe_cast::{Library, LooseFace};
+use twe_display::{DisplayList, Node};
+use twe_media::Bitmap;
+use twe_motion::Dice;
+use twe_script::{CharacterMood, Code, FaceKeys, Place};
+use twe_stage::{Stage, ThingId};
+
+use crate::builder::Builder;
+
+/// The shape is painted this many pixels wide and high.
+const SIDE: u32 = 48;
+/// The width of a face, in radii of its circle.
+const WIDTH: f64 = 1.5;
+/// What a pixel's distance from the middle counts against it, so that a long shape has its face in the middle.
+const CENTRING: f64 = 0.12;
+/// Of a shape that has no inside.
+const PLAIN_SKIN: Color = Color::from_rgb8(0xf2, 0xe4, 0xd0);
+
+/// Where a face fits, and the colour that it lies on.
+struct Spot {
+    area: Rect,
+    skin: Color,
+}
+
+fn pixels() -> impl Iterator<Item = (u32, u32)> + Clone {
+    (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y)))
+}
+
+fn centre((x, y): (u32, u32)) -> Point {
+    Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
+}
+
+fn mean_colour(picture: &Bitmap, area: Rect) -> Option<Color> {
+    let inside = pixels().filter(|pixel| area.contains(centre(*pixel))).map(|(x, y)| picture.pixel(x, y));
+    let solid: Vec<_> = inside.filter(|pixel| pixel[3] > 200).collect();
+    let level =
+        |channel: usize| (solid.iter().map(|pixel| usize::from(pixel[channel])).sum::<usize>() / solid.len()) as u8;
+    (!solid.is_empty()).then(|| Color::from_rgb8(level(0), level(1), level(2)))
+}
+
+/// The square of a face in the picture's pixels. `None` if nothing in it is solid and thick enough.
+fn roomiest(picture: &Bitmap) -> Option<Rect> {
+    let is_solid = |(x, y): (u32, u32)| x < SIDE && y < SIDE && picture.pixel(x, y)[3] > 200;
+    let touches_solid = |(x, y): (u32, u32)| {
+        [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))].into_iter().any(is_solid)
+    };
+    let shore: Vec<_> = pixels().filter(|pixel| !is_solid(*pixel) && touches_solid(*pixel)).map(centre).collect();
+    let whole = f64::from(SIDE);
+    let middle = Point::new(whole / 2.0, whole / 2.0);
+    let circle = |point: Point| {
+        let to_edge = point.x.min(point.y).min(whole - point.x).min(whole - point.y);
+        (point, shore.iter().map(|other| other.distance(point)).fold(to_edge, f64::min))
+    };
+    let merit = |(point, radius): &(Point, f64)| radius - CENTRING * point.distance(middle);
+    let (point, radius) = pixels()
+        .filter(|pixel| is_solid(*pixel))
+        .map(centre)
+        .map(circle)
+        .max_by(|a, b| merit(a).total_cmp(&merit(b)))?;
+    (radius > whole * 0.09).then(|| Rect::from_center_size(point, (radius * WIDTH, radius * WIDTH)))
+}
+
+/// `wanted` adjusts the square that the shape suggests.
+fn spot(portrait: &Node, area: Rect, wanted: impl Fn(Rect) -> Rect) -> Spot {
+    let onto: Affine = twe_vector::fit(area, Rect::new(0.0, 0.0, SIDE.into(), SIDE.into()));
+    let list = DisplayList { width: SIDE, height: SIDE, root: portrait.clone().transformed(onto) };
+    // A picture that cannot be painted is reported when it is.
+    let picture = twe_paint::Backend::Cpu.painter().still(list).unwrap_or_else(|_| Bitmap::new(SIDE, SIDE));
+    let side = area.size().min_side() * 0.6;
+    let found = roomiest(&picture).map(|square| twe_stage::inverse(onto).transform_rect_bbox(square));
+    let square = wanted(found.unwrap_or(Rect::from_center_size(area.center(), (side, side))));
+    Spot { area: square, skin: mean_colour(&picture, onto.transform_rect_bbox(square)).unwrap_or(PLAIN_SKIN) }
+}
+
+fn face(spot: Spot, mood: CharacterMood, place: &Place, builder: &mut Builder<'_>) -> Option<LooseFace> {
+    let library = builder.check(Library::get(), Code::BadFile, place)?;
+    Some(LooseFace::new(library, spot.area, spot.skin, mood, Dice::new(0)))
+}
+
+/// For a thing that looks like `portrait`, and fills `area`.
+pub fn fitted(
+    portrait: &Node,
+    area: Rect,
+    mood: CharacterMood,
+    place: &Place,
+    builder: &mut Builder<'_>,
+) -> Option<LooseFace> {
+    face(spot(portrait, area, |square| square), mood, place, builder)
+}
+
+/// The face that a thing's keys give it.
+pub fn given(stage: &Stage, id: ThingId, keys: &FaceKeys, builder: &mut Builder<'_>) -> Option<LooseFace> {
+    let time = stage[id].settles();
+    let wanted = |square: Rect| {
+        let centre = Point::new(keys.x.map_or(square.center().x, |x| *x), keys.y.map_or(square.center().y, |y| *y));
+        let side = keys.size.map_or(square.width(), |size| *size);
+        Rect::from_center_size(centre, (side, side))
+    };
+    let spot = spot(&stage.pose(time).portrait(id), stage[id].placement(time).area, wanted);
+    Some(face(spot, keys.mood, &keys.at, builder)?.with_dice(Dice::new(&stage[id].name)))
+}
