@@ -19,6 +19,7 @@ mod models;
 mod nats;
 mod office;
 mod plans;
+mod releases;
 mod runs;
 mod schedules;
 mod view;
