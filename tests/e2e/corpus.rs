@@ -1,7 +1,8 @@
 //! Public files of the kinds that people bring, against other tools' answers in the corpus's `expected.json`.
 //!
 //! The corpus is other people's work and lies outside the project: in `TWE_CORPUS`, or else in `../shared/corpus`.
-//! Without it these tests have no files; `photos`, `footage`, `recordings`, `lottie` and `svg` make their own.
+//! These tests are skipped unless they are asked for, as `./dev test` does where it finds the corpus.
+//! `photos`, `footage`, `recordings`, `lottie` and `svg` make their own files.
 
 use std::path::PathBuf;
 
@@ -20,13 +21,13 @@ fn folder() -> PathBuf {
 
 /// Each file of these kinds, with its answers.
 fn files(kinds: &[&str]) -> Vec<(String, Value)> {
-    let Ok(text) = std::fs::read_to_string(folder().join("expected.json")) else {
-        assert!(std::env::var_os("TWE_CORPUS").is_none(), "TWE_CORPUS names no corpus");
-        return Vec::new();
-    };
+    let text = std::fs::read_to_string(folder().join("expected.json")).expect("TWE_CORPUS names no corpus");
     let all: Vec<Value> = serde_json::from_str(&text).unwrap();
     let path = |it: &Value| folder().join(it["path"].as_str().unwrap()).to_str().unwrap().to_owned();
-    all.into_iter().filter(|it| kinds.contains(&it["kind"].as_str().unwrap())).map(|it| (path(&it), it)).collect()
+    let chosen = all.into_iter().filter(|answers| kinds.contains(&answers["kind"].as_str().unwrap()));
+    let files: Vec<_> = chosen.map(|answers| (path(&answers), answers)).collect();
+    assert!(!files.is_empty(), "the corpus has none of {kinds:?}");
+    files
 }
 
 fn number(json: &Value) -> f64 {
@@ -52,6 +53,7 @@ fn distance(picture: &RgbaImage, grid: &Value) -> f64 {
 }
 
 #[test]
+#[ignore = "skipped: it needs the corpus"]
 fn every_picture_has_its_colours() {
     let mut desk = Desk::new();
     desk.env.push(("HOME", desk.path("user").to_str().unwrap().into()));
@@ -78,6 +80,7 @@ fn every_picture_has_its_colours() {
 }
 
 #[test]
+#[ignore = "skipped: it needs the corpus"]
 fn every_picture_and_clip_has_its_size_frames_and_length() {
     let open = |path: &str| MediaFile::open(path.as_ref()).unwrap();
     for (path, answers) in files(&["image"]) {
@@ -99,6 +102,7 @@ fn every_picture_and_clip_has_its_size_frames_and_length() {
 }
 
 #[test]
+#[ignore = "skipped: it needs the corpus"]
 fn every_sound_has_its_samples_and_its_loudness() {
     let desk = Desk::new();
     for (path, answers) in files(&["sound"]) {
@@ -117,6 +121,7 @@ fn every_sound_has_its_samples_and_its_loudness() {
 }
 
 #[test]
+#[ignore = "skipped: it needs the corpus"]
 fn every_caption_file_has_its_cues() {
     let desk = Desk::new();
     for (path, answers) in files(&["captions"]) {
@@ -135,6 +140,7 @@ fn every_caption_file_has_its_cues() {
 }
 
 #[test]
+#[ignore = "skipped: it needs the corpus"]
 fn every_font_shapes_its_script() {
     let desk = Desk::new();
     for (path, answers) in files(&["font"]) {
