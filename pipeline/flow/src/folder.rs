@@ -1,18 +1,14 @@
 //! A flow on disk: `flow.yaml`, and one numbered Markdown file for each step.
 
-use std::{
-    collections::HashMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashMap, fs, path::Path};
 
 use serde_json::json;
-use twe_store::{IoContext, PendingFile, read_text};
+use twe_store::{IoContext, read_text};
 
 use crate::{Flow, Graph, Problem, Problems, Step, front_matter, turns};
 
 pub const FLOW_FILE: &str = "flow.yaml";
-const IN_THE_BODY: [&str; 3] = ["id", "prompt", "turns"];
+pub(crate) const IN_THE_BODY: [&str; 3] = ["id", "prompt", "turns"];
 
 /// A flow as it was read, with the name of each step's file.
 pub struct Folder {
@@ -20,12 +16,12 @@ pub struct Folder {
     pub files: Vec<String>,
 }
 
-fn is_flow_file(name: &str) -> bool {
+pub(crate) fn is_flow_file(name: &str) -> bool {
     [FLOW_FILE, "flow.yml"].iter().any(|it| it.eq_ignore_ascii_case(name))
 }
 
 /// `03-review.md` is step `review`, and the third.
-fn number_and_id(file: &str) -> Option<(u64, &str)> {
+pub(crate) fn number_and_id(file: &str) -> Option<(u64, &str)> {
     let (stem, _) = file.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("md"))?;
     let numbered = stem.split_once(['-', '_', ' ']).and_then(|(number, id)| Some((number.parse().ok()?, id)));
     (!file.starts_with('.') && !stem.eq_ignore_ascii_case("readme")).then(|| numbered.unwrap_or((u64::MAX, stem)))
@@ -42,7 +38,7 @@ fn step(file: &str, text: &str) -> Result<Step, Problem> {
     read().map_err(|problem| Problem { step: Some(id.into()), file: Some(file.into()), ..problem })
 }
 
-fn names(path: &Path) -> Result<Vec<String>, Problem> {
+pub(crate) fn names(path: &Path) -> Result<Vec<String>, Problem> {
     let entries = fs::read_dir(path).reading(path).map_err(Problem::new)?;
     let mut names: Vec<_> = entries.flatten().flat_map(|entry| entry.file_name().into_string()).collect();
     names.retain(|name| is_flow_file(name) || number_and_id(name).is_some());
@@ -115,50 +111,6 @@ impl Folder {
                 && pairs.all(|(written, id)| is_named(written, id))
                 && Step { inputs: known.inputs.clone(), send_back_to: known.send_back_to.clone(), ..read } == *known
         })
-    }
-
-    /// Makes the folder say `flow`. A file that says the same already is left as its author typed it, replies stay,
-    /// and the file of a removed step that has replies moves to `.artifacts/removed`.
-    pub fn write(path: &Path, flow: &Flow) -> Result<Self, Problems> {
-        Graph::new(flow.steps.clone())?;
-        fs::create_dir_all(path).writing(path).map_err(Problem::new)?;
-        let names = names(path)?;
-        let mut files: HashMap<_, _> =
-            names.iter().filter_map(|name| Some((number_and_id(name)?.1.to_lowercase(), name))).collect();
-        let numbers = names.iter().filter_map(|name| Some(number_and_id(name)?.0));
-        let mut number = numbers.filter(|number| *number < 1 << 32).max().unwrap_or(0);
-        let replace = |path: &Path, text: &str| PendingFile::write(path, text).map_err(Problem::new);
-        for new in &flow.steps {
-            let old = files.remove(&new.id.to_lowercase()).map(|name| path.join(name));
-            let text = old.as_deref().map(read_text).transpose().map_err(Problem::new)?.unwrap_or_default();
-            let prompt = turns::defused(new.prompt.replace("\r\n", "\n").replace('\r', "\n").trim());
-            let rest = turns::split(&text).1;
-            let new = Step { prompt, turns: turns::parse(rest), ..new.clone() };
-            let file = old.unwrap_or_else(|| {
-                number += 1;
-                path.join(format!("{number:02}-{}.md", new.id))
-            });
-            if !Self::still_says(&file, &new) {
-                let yaml = front_matter::write(json!(new), &IN_THE_BODY);
-                let gap = if rest.is_empty() { "" } else { "\n" };
-                replace(&file, &format!("---\n{yaml}---\n{}\n{gap}{rest}", new.prompt))?;
-            }
-        }
-        for name in files.into_values() {
-            let file = path.join(name);
-            if let Some(text) = read_text(&file).ok().filter(|text| !turns::split(text).1.is_empty()) {
-                let kept = |copy: u32| -> PathBuf { path.join(format!(".artifacts/removed/{copy}-{name}")) };
-                replace(&(1..).map(kept).find(|kept| !kept.exists()).unwrap_or_default(), &text)?;
-            }
-            fs::remove_file(&file).writing(&file).map_err(Problem::new)?;
-        }
-        let name = names.iter().find(|name| is_flow_file(name)).map_or(FLOW_FILE, String::as_str);
-        let (file, settings) = (path.join(name), Flow { steps: Vec::new(), ..flow.clone() });
-        let old = read_text(&file).ok().and_then(|text| front_matter::read(&text, json!({}), &["steps"]).ok());
-        if old.as_ref() != Some(&settings) {
-            replace(&file, &front_matter::write(json!(settings), &["steps"]))?;
-        }
-        Self::read(path)
     }
 }
 

@@ -35,9 +35,13 @@ pub fn split(text: &str) -> Result<(&str, &str), Problem> {
     Err(Problem::new("the front matter has no closing `---`"))
 }
 
+/// Whether `written` is `name`, in any case or by one of its other names.
+pub fn is_spelling_of(written: &str, name: &str) -> bool {
+    same_name(name, written) || ALIASES.iter().any(|(alias, meant)| *meant == name && same_name(alias, written))
+}
+
 fn known<'a>(written: &str, names: &[&'a str], what: &str) -> Result<&'a str, String> {
-    let alias = ALIASES.iter().find(|(alias, _)| same_name(alias, written)).map_or(written, |(_, name)| name);
-    names.iter().copied().find(|name| same_name(name, written) || *name == alias).ok_or_else(|| {
+    names.iter().copied().find(|name| is_spelling_of(written, name)).ok_or_else(|| {
         match nearest(written, names.iter().copied()) {
             Some(near) => format!("unknown {what} `{written}`; did you mean `{near}`?"),
             None => format!("unknown {what} `{written}`; there are {}", names.join(", ")),

@@ -1,15 +1,20 @@
 //! Flows as folders of Markdown steps, and the rules of a run as a pure function of its state and an event.
 
+mod comments;
+mod fingerprint;
 mod folder;
 mod front_matter;
 mod graph;
 mod output;
 mod rules;
+mod save;
 mod state;
 mod step;
 mod timetable;
 mod turns;
+mod yaml_edit;
 
+pub use comments::comments;
 pub use folder::{FLOW_FILE, Folder};
 pub use graph::{Graph, Problem, Problems, check_name};
 pub use output::{Area, Finding, Media, MediaKind, Output, Report, SceneSpan, Usage};

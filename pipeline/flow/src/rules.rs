@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use twe_store::Digest;
+use crate::{Feedback, Graph, Output, Phase, RunState, Start, StepState, StepType, fingerprint::Fingerprint};
 
-use crate::{Feedback, Graph, Output, Phase, RunState, Start, StepState, StepType};
+const INPUTS_DIGITS: usize = 12;
+const STAMP_DIGITS: usize = 32;
 
 #[derive(Debug, Clone)]
 pub enum Event {
@@ -180,7 +181,9 @@ impl Run {
                 // Notes stay with a step that has not managed to answer them yet.
                 let answered = (self.states[step].phase == Phase::Done).then_some(step);
                 self.states[step].held = false;
-                for redone in self.redo(step) {
+                let outdated = self.outdated_by(step);
+                self.redo(&outdated);
+                for redone in outdated {
                     let state = &mut self.states[redone];
                     state.sent_back = 0;
                     if redone != step || answered.is_some() {
@@ -252,8 +255,8 @@ impl Run {
     }
 
     fn inputs_digest(&self, step: usize, given: &[usize]) -> String {
-        let stamps: Vec<_> = given.iter().map(|input| &self.states[*input].stamp).collect();
-        Digest::of((self.graph.steps[step].digest(), stamps)).to_string()[..12].into()
+        let stamps: Vec<_> = given.iter().map(|input| self.states[*input].stamp.as_str()).collect();
+        Fingerprint::of_digest(self.graph.steps[step].digest()).texts(&stamps).hex(INPUTS_DIGITS)
     }
 
     /// Moves a waiting step on if its inputs allow.
@@ -279,17 +282,29 @@ impl Run {
 
     fn finish(&mut self, step: usize) {
         let state = self.enter(step, Phase::Done);
-        state.stamp = Digest::of((&state.inputs, serde_json::json!(state.output).to_string())).to_string();
+        let output = serde_json::json!(state.output).to_string();
+        state.stamp = Fingerprint::of_text(&state.inputs).text(&output).hex(STAMP_DIGITS);
         // An approval pays for one result.
         (state.approved, state.error, state.sent_back) = (None, None, 0);
         self.graph.outputs(step).to_vec().into_iter().for_each(|next| self.consider(next));
     }
 
-    /// Clears `step` and everything after it, and gives those steps.
-    fn redo(&mut self, step: usize) -> Vec<usize> {
-        let redone = Graph::reach(step, |step| self.graph.outputs(step).to_vec());
+    /// `step`, and then the steps that redoing it puts out of date. A step that started on its first input has no use
+    /// for another input that never finished, so trying that one again leaves it alone.
+    fn outdated_by(&self, step: usize) -> Vec<usize> {
+        let went_ahead =
+            |next: usize| self.graph.steps[next].start == Start::First && self.states[next].phase != Phase::Waiting;
+        Graph::reach(step, |from| {
+            let has_result = self.states[from].phase == Phase::Done;
+            self.graph.outputs(from).iter().copied().filter(|next| has_result || !went_ahead(*next)).collect()
+        })
+    }
+
+    /// Clears these steps, and starts again from the first.
+    fn redo(&mut self, redone: &[usize]) {
+        let step = redone[0];
         let set: HashSet<_> = redone.iter().collect();
-        for &later in &redone {
+        for &later in redone {
             let kept = self
                 .graph
                 .inputs(later)
@@ -306,7 +321,6 @@ impl Run {
             }
         }
         self.consider(step);
-        redone
     }
 
     /// The step that wrote the script which `step` is given, or else the nearest that an agent does.
@@ -344,7 +358,12 @@ impl Run {
         state.feedback.push(Feedback { from, rejected, note });
         state.previous = state.output.take().or(state.previous.take());
         state.previous.iter_mut().for_each(|previous| previous.media.extend(seen.clone()));
-        self.redo(target);
+        let mut outdated = self.outdated_by(target);
+        if !outdated.contains(&step) {
+            // It went ahead without the target, and now asks for that step's work.
+            outdated = Graph::reach(target, |from| self.graph.outputs(from).to_vec());
+        }
+        self.redo(&outdated);
     }
 
     fn edit(&mut self, graph: Graph, held: bool) {

@@ -2,12 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use twe_store::Digest;
 
-use crate::Turn;
+use crate::{Turn, fingerprint::Fingerprint};
 
 /// How often a step sends work back unless it says otherwise.
 const SEND_BACKS: u32 = 3;
+const REVISION_DIGITS: usize = 16;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -196,10 +196,17 @@ impl Step {
         [self.prompt.as_str()].into_iter().chain(typed).collect::<Vec<_>>().join("\n\n").trim().into()
     }
 
-    /// Names all that decides what the step does.
-    pub fn digest(&self) -> Digest {
-        let doing = Self { title: String::new(), position: None, prompt: self.whole_prompt(), ..self.clone() };
-        Digest::of(serde_json::json!(Self { turns: Vec::new(), ..doing }).to_string())
+    /// Names all that decides what the step does. Approvals are stored under it, so the keys of its JSON keep their
+    /// names and their order, and a new one is left out at its default.
+    pub(crate) fn digest(&self) -> u128 {
+        let doing = Self {
+            title: String::new(),
+            position: None,
+            prompt: self.whole_prompt(),
+            turns: Vec::new(),
+            ..self.clone()
+        };
+        Fingerprint::of_text(&serde_json::json!(doing).to_string()).digest()
     }
 }
 
@@ -208,6 +215,6 @@ impl Flow {
     pub fn revision(&self) -> String {
         let mut flow = self.clone();
         flow.steps.iter_mut().for_each(|step| step.turns.clear());
-        Digest::of(serde_json::json!(flow).to_string()).to_string()[..16].into()
+        Fingerprint::of_text(&serde_json::json!(flow).to_string()).hex(REVISION_DIGITS)
     }
 }

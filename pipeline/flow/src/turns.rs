@@ -2,10 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use twe_store::Digest;
+
+use crate::fingerprint::Fingerprint;
 
 const OPENING: &str = "<!-- twe:reply ";
 const CLOSING: &str = "<!-- twe:end -->";
+const MARK_DIGITS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -29,7 +31,7 @@ impl Turn {
     }
 
     pub fn mark(text: &str) -> String {
-        Digest::of(text.trim()).to_string()[..8].into()
+        Fingerprint::of_text(text.trim()).hex(MARK_DIGITS)
     }
 
     /// A chat's turns, ending with the one that awaits a reply if there is one. A turn that was edited while the

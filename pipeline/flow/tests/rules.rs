@@ -122,8 +122,11 @@ fn no_order_of_mishaps_breaks_a_promise() {
                 Event::Rerun(step) => {
                     let after = Graph::reach(step, |at| run.graph.outputs(at).to_vec());
                     for at in 0..count {
-                        let wanted = if after.contains(&at) { &None } else { &before.step(at).output };
-                        assert_eq!(&run.step(at).output, wanted, "seed {seed}");
+                        if at == step || before.earlier(at).contains(&step) {
+                            assert_eq!(run.step(at).output, None, "seed {seed}");
+                        } else if !after.contains(&at) || before.step(step).phase == Phase::Failed {
+                            assert_eq!(run.step(at).output, before.step(at).output, "seed {seed}");
+                        }
                     }
                 }
                 _ => {}
@@ -146,6 +149,38 @@ fn no_order_of_mishaps_breaks_a_promise() {
         assert_eq!(run.state(), RunState::Done, "seed {seed}");
     }
     assert!(late_results > 1000);
+}
+
+/// `write` feeds `check`, and `join` starts after the first of `check` and `other`. Only `check` has not finished.
+fn race_that_other_won() -> Run {
+    let step = |id: &str, inputs: &[&str]| Step {
+        id: id.into(),
+        inputs: inputs.iter().map(|input| input.to_string()).collect(),
+        ..Step::default()
+    };
+    let join = Step { start: Start::First, ..step("join", &["check", "other"]) };
+    let mut run = started(vec![step("write", &[]), step("check", &["write"]), step("other", &[]), join]);
+    for id in ["write", "other", "join"] {
+        let step = run.graph.find(id).unwrap();
+        run.apply(Event::Start(step)).unwrap();
+        run.apply(finish(&run, step, &mut Rng::with_seed(1))).unwrap();
+    }
+    run
+}
+
+#[test]
+fn a_first_step_keeps_its_result_while_an_unfinished_input_is_tried_again() {
+    let [write, check, join] = [0, 1, 3];
+    for blame in [None, Some(write)] {
+        let mut run = race_that_other_won();
+        let joined = run.step(join).clone();
+        run.apply(Event::Start(check)).unwrap();
+        run.apply(Event::Fail { step: check, attempt: run.step(check).attempt, error: "no".into(), blame }).unwrap();
+        assert_eq!(run.step(join), &joined);
+        run.apply(Event::Rerun(check)).unwrap();
+        run.apply(Event::Rerun(write)).unwrap();
+        assert_eq!(run.step(join), &joined);
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use twe_flow::{Output, Report};
 use twe_job::{Fault, Made, Make, Reach, Source};
-use twe_store::{Digest, PendingFile, read_text};
+use twe_store::{Digest, read_text, rewrite_text};
 use twe_workspace::{Actor, Error, Result, ScriptText};
 
 use crate::{
@@ -144,10 +144,7 @@ async fn save_file(
         if read(path)?.revision != edit.revision {
             return Err(Error::Conflict("the file has been changed elsewhere".into()));
         }
-        // Reading has made every line end in LF.
-        let has_crlf = std::fs::read(path).is_ok_and(|bytes| bytes.windows(2).any(|pair| pair == b"\r\n"));
-        let text = if has_crlf { edit.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { edit.text };
-        PendingFile::write(&path.canonicalize().unwrap_or(path.into()), text)?;
+        rewrite_text(path, &edit.text)?;
         read(path)
     });
     saved.await.map(Json)

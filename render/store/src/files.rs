@@ -91,8 +91,9 @@ impl PendingFile {
         &self.temporary
     }
 
-    /// Gives the file its final name.
+    /// Gives the file its final name, and the permissions of any file that it replaces.
     pub fn commit(self) -> Result<(), FileError> {
+        crate::rewrite::copy_access(&self.target, &self.temporary).writing(&self.target)?;
         self.temporary.persist(&self.target).map_err(|failed| failed.error).writing(&self.target)
     }
 
