@@ -24,9 +24,9 @@ pub const CHILD_COMMAND: &str = "render-child";
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Reach {
     /// What is in this folder and not hidden, and public URLs.
-    Confined(PathBuf),
+    Confined(#[serde(with = "twe_store::path_text")] PathBuf),
     /// It is the user's own file at this path, and reads what `twe render` would.
-    Beside(PathBuf),
+    Beside(#[serde(with = "twe_store::path_text")] PathBuf),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

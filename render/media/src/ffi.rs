@@ -27,8 +27,23 @@ pub fn version() -> String {
 }
 
 /// `file:` keeps a name with a colon in it from being read as a protocol.
-pub fn url(path: &Path) -> Result<String, Error> {
-    path.to_str().filter(|path| !path.contains('\0')).map(|path| format!("file:{path}")).ok_or(Error::InvalidData)
+fn url(path: &Path) -> Result<std::ffi::CString, Error> {
+    let bytes = [b"file:", path.as_os_str().as_encoded_bytes()].concat();
+    std::ffi::CString::new(bytes).map_err(|_| Error::Other { errno: libc::EINVAL })
+}
+
+/// Creates a file of this container format. ffmpeg-next's own function takes only paths that are UTF-8.
+pub fn create_output(path: &Path, container: &str) -> Result<format::context::Output, Error> {
+    let url = url(path)?;
+    let container = std::ffi::CString::new(container).map_err(|_| Error::MuxerNotFound)?;
+    // SAFETY: both are C strings, and the context is owned by its wrapper as soon as it exists.
+    unsafe {
+        let mut context = ptr::null_mut();
+        check(ffi::avformat_alloc_output_context2(&mut context, ptr::null_mut(), container.as_ptr(), url.as_ptr()))?;
+        let output = format::context::Output::wrap(context);
+        check(ffi::avio_open(&mut (*context).pb, url.as_ptr(), ffi::AVIO_FLAG_WRITE))?;
+        Ok(output)
+    }
 }
 
 /// Opens one media file. Playlists, which would open other files and URLs, are not among the formats allowed.
@@ -43,7 +58,18 @@ pub fn open_input(path: &Path) -> Result<format::context::Input, Error> {
     if crate::sound::is_longer_wav(path) {
         options.set("ignore_length", "1");
     }
-    format::input_with_dictionary(&url(path)?, options)
+    let url = url(path)?;
+    // SAFETY: the URL is a C string, and the options are taken back to be freed. A failed open frees the context.
+    unsafe {
+        let mut context = ptr::null_mut();
+        let mut options = options.disown();
+        let opened = ffi::avformat_open_input(&mut context, url.as_ptr(), ptr::null_mut(), &mut options);
+        drop(Dictionary::own(options));
+        check(opened)?;
+        let input = format::context::Input::wrap(context);
+        check(ffi::avformat_find_stream_info(context, ptr::null_mut()))?;
+        Ok(input)
+    }
 }
 
 /// Stops the demuxer from reading any other stream's packets.

@@ -67,7 +67,7 @@ impl Mux<'_> {
         ffi::init();
         let (header, delay) = self.survey()?;
         let frame = Rational::new(self.rate.1 as i32, self.rate.0 as i32);
-        let mut output = format::output_as(&ffi::url(path)?, &format!("{:?}", self.container).to_lowercase())?;
+        let mut output = ffi::create_output(path, &format!("{:?}", self.container).to_lowercase())?;
         ffi::set_bit_exact(&mut output);
         header.add_stream(&mut output)?;
         if let Some(mut video) = output.stream_mut(0) {
