@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 use twe_agents::{Agent, Command, Crew, Model, PRESETS, Price};
+use twe_store::path_text;
 use twe_workspace::Settings;
 
 use super::{
@@ -42,6 +43,9 @@ pub struct Args {
     /// How long a command may take. Default: an hour.
     #[arg(long, value_name = "SECONDS", requires = "agent")]
     timeout: Option<u64>,
+    /// Variables that hold a command's own keys. It is given no other key of twe's or of another agent's.
+    #[arg(long, value_name = "VARIABLE,...", value_delimiter = ',', requires = "agent", conflicts_with = "model")]
+    pass_env: Vec<String>,
     /// It takes the tasks that name no agent. Otherwise the least busy one does.
     #[arg(long, requires = "agent")]
     default: bool,
@@ -90,7 +94,7 @@ fn form() -> Result<Args, Failure> {
 }
 
 fn must_run(program: &str) -> Result<(), String> {
-    match std::fs::metadata(program).ok().filter(|meta| meta.is_file()) {
+    match std::fs::metadata(path_text::decode(program)).ok().filter(|meta| meta.is_file()) {
         None => Err(format!("there is no file {program}")),
         Some(meta) if meta.permissions().mode() & 0o111 == 0 => {
             Err(format!("{program} is not executable; run: chmod +x {}", shell_words::quote(program)))
@@ -110,7 +114,7 @@ impl Args {
                 let placed = |mut words: Vec<String>| {
                     let program = words.first_mut().filter(|it| it.contains('/'));
                     program.into_iter().for_each(|it| {
-                        *it = std::path::absolute(&*it).map_or(it.clone(), |path| path.to_string_lossy().into())
+                        *it = std::path::absolute(&*it).map_or(it.clone(), |path| path_text::encode(&path))
                     });
                     words
                 };
@@ -130,7 +134,7 @@ impl Args {
             }
             _ => return Err("write --price as INPUT,OUTPUT or INPUT,OUTPUT,CACHED".into()),
         };
-        // Limits and prices outlast a new model or command. A key does not follow to a new address.
+        // Limits and prices outlast a new model or command. A key does not follow to a new address or command.
         let (old_model, old_command) = match crew.agents.get(name.split(':').next().unwrap_or(name)) {
             Some(Agent::Model(old)) => (Some(old), None),
             Some(Agent::Command(old)) => (None, Some(old)),
@@ -148,7 +152,9 @@ impl Args {
                 if let Some(program) = it.command.first().filter(|program| program.contains('/')) {
                     must_run(program)?;
                 }
-                Agent::Command(Command { timeout: self.timeout.or(old_command.and_then(|old| old.timeout)), ..it })
+                let timeout = self.timeout.or(old_command.and_then(|old| old.timeout));
+                let pass_env = if self.pass_env.is_empty() { it.pass_env } else { self.pass_env.clone() };
+                Agent::Command(Command { timeout, pass_env, ..it })
             }
         })
     }

@@ -1,13 +1,16 @@
 //! The XML that an agent is given. All text in it is escaped, so no result can pose as an instruction.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use twe_flow::{Media, Role};
 use twe_store::PendingFile;
-use twe_workspace::{Result, Task, Workspace};
+use twe_workspace::{Result, Task, Workspace, Worktree};
 
-use crate::{Crew, Guide, context, log::redacted};
+use crate::{
+    Crew, Guide, context,
+    secrets::{Public, Secrets},
+};
 
 const MAX_DIFF_BYTES: usize = 100_000;
 const CHAT_NOTE: &str = "Answer the turn whose status is awaiting_response. Earlier replies may have been written under other instructions; follow yours.";
@@ -20,6 +23,7 @@ pub struct Briefing {
     pub artifacts: PathBuf,
     pub work_folder: PathBuf,
     pub(crate) in_worktree: bool,
+    pub(crate) secrets: Secrets,
 }
 
 fn opening(name: &str, attributes: &[(&str, &str)]) -> String {
@@ -43,9 +47,20 @@ fn element(name: &str, attributes: &[(&str, &str)], text: &str) -> String {
     group(name, attributes, escaped(text))
 }
 
-fn media(workspace: &Workspace, all: &[Media]) -> String {
+/// XML holds only UTF-8, so a file under any other name is given from the folder that the agent works in.
+fn path_for_agent(file: &Path, work_folder: &Path) -> String {
+    if let Some(path) = file.to_str() {
+        return path.into();
+    }
+    let shared = file.components().zip(work_folder.components()).take_while(|(one, other)| one == other).count();
+    let up = work_folder.components().skip(shared).map(|_| std::path::Component::ParentDir);
+    up.chain(file.components().skip(shared)).collect::<PathBuf>().display().to_string()
+}
+
+fn media(workspace: &Workspace, work_folder: &Path, all: &[Media]) -> String {
     let one = |media: &Media| {
-        let path = workspace.file_of(media);
+        let path =
+            workspace.media(&media.handle).map(|(_, file)| path_for_agent(&file, work_folder)).unwrap_or_default();
         let size = media.width.zip(media.height).map(|(width, height)| format!("{width}x{height}")).unwrap_or_default();
         let seconds = media.duration.map(|seconds| format!("{seconds:.1}")).unwrap_or_default();
         let attributes = [
@@ -61,13 +76,14 @@ fn media(workspace: &Workspace, all: &[Media]) -> String {
     all.iter().map(one).collect()
 }
 
-fn request(workspace: &Workspace, task: &Task, changes: &str) -> String {
+fn request(workspace: &Workspace, work_folder: &Path, task: &Task, changes: &str) -> String {
     let brief = &task.brief;
-    let results = brief.earlier.iter().map(|it| {
-        group("result", &[("step", &it.step), ("title", &it.title)], escaped(&it.text) + &media(workspace, &it.media))
-    });
-    let previous =
-        brief.previous.iter().map(|it| group("previous_answer", &[], escaped(&it.text) + &media(workspace, &it.media)));
+    let media = |all| media(workspace, work_folder, all);
+    let results = brief
+        .earlier
+        .iter()
+        .map(|it| group("result", &[("step", &it.step), ("title", &it.title)], escaped(&it.text) + &media(&it.media)));
+    let previous = brief.previous.iter().map(|it| group("previous_answer", &[], escaped(&it.text) + &media(&it.media)));
     let feedback = brief.feedback.iter().map(|it| {
         element(
             "feedback",
@@ -112,17 +128,21 @@ impl Briefing {
             + &group("context", &[], files.chain([left_out]).collect());
 
         let worktree = run.and_then(|run| run.worktree);
-        let mut changes = worktree.as_ref().map(|it| it.diff()).transpose()?.unwrap_or_default();
+        let public =
+            Public { folders: &[workspace.root(), &work_folder], typed: &[&task.brief.input, &task.brief.prompt] };
+        let secrets = Secrets::of_environment(&crew.key_variables(), &public);
+        let diff = worktree.as_ref().map(Worktree::diff).transpose()?.unwrap_or_default();
+        // Before it is cut short, which could leave half of a key.
+        let mut changes = secrets.redact(&diff);
         if changes.len() > MAX_DIFF_BYTES {
             changes = format!(
                 "{}\n[The diff is cut short here. Read the rest in the worktree.]",
                 &changes[..changes.floor_char_boundary(MAX_DIFF_BYTES)]
             );
         }
-        let [standing, request] = [standing, request(workspace, task, &changes)].map(|part| {
+        let [standing, request] = [standing, request(workspace, &work_folder, task, &changes)].map(|part| {
             // XML has no way to write most control characters.
-            redacted(&part, &crew.secrets())
-                .replace(|c: char| c.is_ascii_control() && !"\t\n\r".contains(c), "\u{fffd}")
+            secrets.redact(&part).replace(|c: char| c.is_ascii_control() && !"\t\n\r".contains(c), "\u{fffd}")
         });
         let briefing = Self {
             standing,
@@ -130,6 +150,7 @@ impl Briefing {
             artifacts: workspace.task_artifacts(task)?,
             work_folder,
             in_worktree: worktree.is_some(),
+            secrets,
         };
         PendingFile::write(&briefing.path(), briefing.xml())?;
         Ok(briefing)

@@ -10,6 +10,7 @@ use std::{
 };
 
 use serde_json::Value;
+use twe_store::path_text;
 
 use crate::{AGENT_VARIABLE, Call, Command, Stop, TASK_VARIABLE, Wish, tether::Tether};
 
@@ -23,13 +24,14 @@ enum Heard {
 }
 
 impl Call<'_> {
-    /// `words` with the briefing's path filled in.
+    /// `words` with the briefing's path filled in. Each is in the form of [`path_text`].
     pub(crate) fn filled(&self, words: &[String]) -> Vec<String> {
-        words.iter().map(|word| word.replace("{briefing}", &self.briefing.path().to_string_lossy())).collect()
+        let briefing = path_text::encode(&self.briefing.path());
+        words.iter().map(|word| word.replace("{briefing}", &briefing)).collect()
     }
 
-    /// `program`, in the folder and the environment that an agent works in.
-    pub(crate) fn launch(&self, program: &str) -> Result<process::Command, Stop> {
+    /// `program`, in the folder and the environment that `agent` works in.
+    pub(crate) fn launch(&self, agent: &Command, program: &str) -> Result<process::Command, Stop> {
         fs::create_dir_all(self.attachments())?;
         if !self.briefing.work_folder.is_dir() {
             return Err(Stop::Failed(format!(
@@ -37,7 +39,10 @@ impl Call<'_> {
                 self.briefing.work_folder.display()
             )));
         }
-        let mut command = process::Command::new(program);
+        let mut command = process::Command::new(path_text::decode(program));
+        for variable in self.crew.withheld_from(agent) {
+            command.env_remove(variable);
+        }
         command.current_dir(&self.briefing.work_folder).env(AGENT_VARIABLE, self.name.replace([':', '/'], "-"));
         // opencode takes this for its folder, whatever the real one is.
         command.env("PWD", &self.briefing.work_folder);
@@ -80,9 +85,9 @@ pub(crate) fn run(call: &mut Call<'_>, agent: &Command) -> Result<String, Stop> 
     let more = if call.briefing.in_worktree { &agent.in_worktree[..] } else { &[] };
     let words = call.filled(&[&agent.command[..], more].concat());
     let tether = Tether::new("kill -s KILL 0", "")?;
-    let mut command = call.launch(&words[0])?;
+    let mut command = call.launch(agent, &words[0])?;
     command
-        .args(&words[1..])
+        .args(words[1..].iter().map(|word| path_text::decode(word)))
         .process_group(tether.group())
         .stdin(File::open(call.briefing.path())?)
         .stdout(Stdio::piped())

@@ -8,13 +8,14 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use twe_flow::{Mode, check_name};
-use twe_store::{PendingFile, read_text};
+use twe_store::read_text;
 use twe_workspace::{Takes, Task};
 
 /// What `--agent` and `twe setup` take besides a configured name.
 pub const PRESETS: &str = "claude, codex, gemini-cli, opencode, anthropic:MODEL, gemini:MODEL or openai:MODEL";
 /// Gemini's file tool refuses what git ignores, as it does the briefing.
 const OPENING: &str = "Read the briefing in {briefing} (with cat, if your file tool refuses it), and do what it asks.";
+const LONGEST_VARIABLE_NAME: usize = 60;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,6 +62,9 @@ pub struct Command {
     pub interactive: Option<Vec<String>>,
     /// Seconds after which a headless call fails. Default: an hour.
     pub timeout: Option<u64>,
+    /// The variables that hold its own keys. It inherits them, and no other command does unless it names them too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pass_env: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -88,7 +92,7 @@ impl Agent {
                 command: words(headless),
                 in_worktree: words(in_worktree),
                 interactive,
-                timeout: None,
+                ..Command::default()
             })
         };
         let model = |provider, model: &str| {
@@ -129,6 +133,12 @@ impl Agent {
     }
 }
 
+/// False for a key that was pasted in its variable's place.
+fn is_variable_name(name: &str) -> bool {
+    name.len() <= LONGEST_VARIABLE_NAME
+        && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+}
+
 #[derive(Deserialize, Default)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -149,7 +159,7 @@ impl Crew {
         home.join("config.toml")
     }
 
-    fn text(home: &Path) -> Result<String, String> {
+    pub(crate) fn text(home: &Path) -> Result<String, String> {
         if Self::path(home).exists() {
             read_text(&Self::path(home)).map_err(|error| error.to_string())
         } else {
@@ -161,7 +171,7 @@ impl Crew {
         Self::parse(&Self::text(home)?).map_err(|error| format!("{}: {error}", Self::path(home).display()))
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         // Without the line itself, in case someone has pasted a key there.
         let line =
             |error: &toml::de::Error| error.span().map_or(0, |span| text[..span.start].matches('\n').count()) + 1;
@@ -177,14 +187,12 @@ impl Crew {
                 Agent::Command(it) if it.command.is_empty() || it.interactive.as_ref().is_some_and(Vec::is_empty) => {
                     Err(format!("agent `{name}` has an empty command"))
                 }
-                Agent::Model(Model { key_env: Some(it), .. })
-                    if it.len() > 60
-                        || !it.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_') =>
-                {
-                    Err(format!(
-                        "agent `{name}`: `key_env` is the name of a variable, such as OPENAI_API_KEY, and never the key"
-                    ))
-                }
+                Agent::Command(command) if !command.pass_env.iter().all(|name| is_variable_name(name)) => Err(format!(
+                    "agent `{name}`: `pass_env` has the names of variables, such as OPENAI_API_KEY, and never a key"
+                )),
+                Agent::Model(Model { key_env: Some(variable), .. }) if !is_variable_name(&variable) => Err(format!(
+                    "agent `{name}`: `key_env` is the name of a variable, such as OPENAI_API_KEY, and never the key"
+                )),
                 Agent::Model(Model { url: Some(it), .. })
                     if !reqwest::Url::parse(&it).is_ok_and(|url| url.scheme().starts_with("http")) =>
                 {
@@ -199,32 +207,6 @@ impl Crew {
             Some(name) => Err(format!("the default, `{name}`, is not among the agents")),
             None => Ok(crew),
         }
-    }
-
-    /// Sets or, with `None`, removes an agent, and leaves the rest of the file as it was typed.
-    pub fn save(home: &Path, name: &str, agent: Option<&Agent>, as_default: bool) -> Result<(), String> {
-        Self::load(home)?;
-        let mut file: toml_edit::DocumentMut = Self::text(home)?.parse().map_err(|error| format!("{error}"))?;
-        let mut implicit = toml_edit::Table::new();
-        implicit.set_implicit(true);
-        let agents =
-            file.entry("agents").or_insert(implicit.into()).as_table_like_mut().ok_or("`agents` is not a table")?;
-        match agent {
-            Some(agent) => {
-                _ = agents.insert(
-                    name,
-                    toml_edit::ser::to_document(agent).map_err(|error| error.to_string())?.as_table().clone().into(),
-                )
-            }
-            None => _ = agents.remove(name).ok_or(format!("there is no agent `{name}`"))?,
-        }
-        if as_default {
-            file["default"] = toml_edit::value(name);
-        } else if agent.is_none() && file.get("default").and_then(|it| it.as_str()) == Some(name) {
-            file.remove("default");
-        }
-        Self::parse(&file.to_string())?;
-        PendingFile::write(&Self::path(home), file.to_string()).map_err(|error| error.to_string())
     }
 
     /// The configured agent of this name; or, if the user `chose` it themselves, a preset.
@@ -264,21 +246,5 @@ impl Crew {
             )
         };
         able.min_by_key(rank).map(|(name, _)| name.as_str())
-    }
-
-    /// The values in the environment that must reach no file.
-    pub fn secrets(&self) -> Vec<String> {
-        let is_named = |name: &str| {
-            self.agents.values().any(|it| matches!(it, Agent::Model(model) if model.key_variable() == Some(name)))
-        };
-        let is_secret = |name: &str| {
-            is_named(name) || ["_KEY", "_TOKEN", "_SECRET", "_PASSWORD"].iter().any(|ending| name.ends_with(ending))
-        };
-        let all =
-            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
-        // Local servers take placeholders such as `none`, which are ordinary words.
-        all.filter(|(name, value)| is_secret(name) && value.trim().len() >= 8)
-            .map(|(_, value)| value.trim().into())
-            .collect()
     }
 }

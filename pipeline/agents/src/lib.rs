@@ -3,10 +3,13 @@
 mod briefing;
 mod command;
 mod config;
+mod config_edit;
 mod context;
+mod credentials;
 mod log;
 mod model;
 mod picture;
+mod secrets;
 mod tether;
 mod tmux;
 
@@ -56,6 +59,7 @@ impl<E: std::error::Error> From<E> for Stop {
 /// One agent at one task.
 struct Call<'a> {
     name: &'a str,
+    crew: &'a Crew,
     workspace: &'a Workspace,
     task: &'a Task,
     briefing: Briefing,
@@ -93,7 +97,7 @@ impl Call<'_> {
         if text.trim().is_empty() && handles.is_empty() {
             return Err(Stop::Failed(format!("`{}` gave an empty answer", self.name)));
         }
-        Ok((self.log.redacted(text.trim()), handles))
+        Ok((self.briefing.secrets.redact(text.trim()), handles))
     }
 }
 
@@ -104,13 +108,13 @@ impl Crew {
         let prepare = || {
             let agent = self.agent(name, task.is_chosen).map_err(Stop::Failed)?;
             let briefing = Briefing::write(workspace, task, guide, self)?;
-            let log = log::Log::open(&briefing.artifacts, self.secrets())?;
-            Ok((agent, Call { name, workspace, task, briefing, log, overseer, usage: Usage::default() }))
+            let log = log::Log::open(&briefing.artifacts, briefing.secrets.clone())?;
+            Ok((agent, Call { name, crew: self, workspace, task, briefing, log, overseer, usage: Usage::default() }))
         };
         let (result, usage) = match prepare() {
             Ok((agent, mut call)) => {
                 let result = call.answer(&agent).map_err(|stop| match stop {
-                    Stop::Failed(error) => Stop::Failed(call.log.redacted(&error)),
+                    Stop::Failed(error) => Stop::Failed(call.briefing.secrets.redact_log(&error)),
                     Stop::Abandoned => Stop::Abandoned,
                 });
                 call.usage.seconds = started.elapsed().as_secs_f64();

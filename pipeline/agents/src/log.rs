@@ -10,7 +10,7 @@ use std::{
 use twe_flow::Usage;
 use twe_store::{FileError, IoContext, PendingFile, locked};
 
-use crate::{Briefing, Stop};
+use crate::{Briefing, Stop, secrets::Secrets};
 
 pub const LOG: &str = "log.txt";
 pub const BRIEFING: &str = "briefing.xml";
@@ -28,25 +28,17 @@ pub fn artifact(folder: &Path, name: &str) -> String {
     String::from_utf8_lossy(&bytes).into()
 }
 
-pub fn redacted(text: &str, secrets: &[String]) -> String {
-    secrets.iter().fold(text.into(), |text: String, secret| text.replace(secret, "[key]"))
-}
-
 pub struct Log {
     folder: PathBuf,
-    secrets: Vec<String>,
+    secrets: Secrets,
     /// With the start of a line that is not whole yet, and so might end inside a key.
     file: Mutex<(File, String)>,
 }
 
 impl Log {
-    pub fn open(folder: &Path, secrets: Vec<String>) -> Result<Self, FileError> {
+    pub fn open(folder: &Path, secrets: Secrets) -> Result<Self, FileError> {
         let file = File::options().create(true).append(true).open(folder.join(LOG)).writing(&folder.join(LOG))?;
         Ok(Self { folder: folder.into(), secrets, file: Mutex::new((file, String::new())) })
-    }
-
-    pub fn redacted(&self, text: &str) -> String {
-        redacted(text, &self.secrets)
     }
 
     /// A log that cannot be written is no reason to lose an answer.
@@ -54,7 +46,7 @@ impl Log {
         let (file, open) = &mut *locked(&self.file);
         open.push_str(text);
         let whole: String = open.drain(..open.rfind('\n').map_or(0, |end| end + 1)).collect();
-        file.write_all(self.redacted(&whole).as_bytes()).ok();
+        file.write_all(self.secrets.redact_log(&whole).as_bytes()).ok();
     }
 
     /// A line of twe's own.

@@ -1,11 +1,11 @@
-//! An interactive agent, in a tmux server of its own so that it has twe's environment and ends with twe.
+//! An interactive agent, in a tmux server of its own so that it has an agent's environment and ends with twe.
 
 use std::{
     process::{self, Stdio},
     time::Duration,
 };
 
-use twe_store::Digest;
+use twe_store::{Digest, path_text};
 use twe_workspace::Workspace;
 
 use crate::{Call, Command, Stop, Wish, tether::Tether};
@@ -47,7 +47,7 @@ fn output(command: &mut process::Command) -> Result<String, String> {
 pub(crate) fn session(call: &Call<'_>, agent: &Command) -> Result<String, Stop> {
     let socket = socket(call.workspace, call.task.id);
     let _tether = Tether::new("tmux -L \"$1\" kill-server", &socket)?;
-    let mut start = call.launch("tmux")?;
+    let mut start = call.launch(agent, "tmux")?;
     start.args(["-u", "-L", &socket]).args(SET_UP.iter().flat_map(|line| line.split(' ').chain([";"])));
     // tmux reads a final `;` as its own.
     let words = call.filled(agent.interactive.as_ref().unwrap_or(&agent.command));
@@ -55,7 +55,7 @@ pub(crate) fn session(call: &Call<'_>, agent: &Command) -> Result<String, Stop> 
     output(
         start
             .args(["new-session", "-d", "-s", SESSION, "-x", "120", "-y", "40", "/bin/sh", "-c", LINGER, "twe"])
-            .args(words),
+            .args(words.map(|word| path_text::decode(&word))),
     )
     .map_err(Stop::Failed)?;
     call.overseer.report(&format!("Join with: {}", attach_command(call.workspace, call.task.id).join(" ")));
