@@ -30,7 +30,12 @@ pub struct Place {
 impl twe_scene::Locate for Place {
     fn locate(&self, handle: &str, _: &dyn twe_store::Monitor) -> Result<PathBuf, String> {
         let workspace = crate::flows::open_workspace(self.workspace.as_deref(), ".".as_ref());
-        workspace.and_then(|workspace| Ok(workspace.media(handle)?.1)).map_err(|error| error.to_string())
+        let workspace = workspace.map_err(|error| error.to_string())?;
+        let (_, file) = workspace.media(handle).map_err(|error| error.to_string())?;
+        // The handle is in a script or a table that this command was given, and `twe media collect` must find it there.
+        let given = std::env::args_os().skip(1).map(PathBuf::from).filter(|path| path.is_file());
+        workspace.note_media_users(given).map_err(|error| error.to_string())?;
+        Ok(file)
     }
 }
 

@@ -11,6 +11,8 @@ pub fn start(is_service: bool) {
     let level = std::env::var("TWE_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(usual);
     let own = Targets::new().with_target("twe", level);
     let log = tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).with_target(false);
+    // On a closed terminal, telling of a line that could not be written would panic.
+    let log = log.log_internal_errors(false);
     if is_service && !std::io::stderr().is_terminal() {
         log.json().flatten_event(true).finish().with(own).try_init().ok();
     } else {

@@ -15,7 +15,7 @@ use crate::terminal::Failure;
 pub enum Command {
     /// List the open and the claimed tasks.
     List {
-        /// And the latest finished ones.
+        /// And the finished ones.
         #[arg(long)]
         all: bool,
     },
@@ -88,7 +88,7 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
     let report = |task: &Task| terminal.result(&columns([row(task)]), json!({ "ok": true, "task": task }));
     match command {
         Command::List { all } => {
-            let tasks = workspace.tasks(if all { 100 } else { 0 })?;
+            let tasks = workspace.tasks(if all { u32::MAX } else { 0 })?;
             let text = if tasks.is_empty() { "The board is empty.".into() } else { columns(tasks.iter().map(row)) };
             terminal.result(&text, json!({ "ok": true, "tasks": tasks }))
         }
@@ -156,7 +156,7 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
 pub fn message(desk: &Desk<'_>, text: Option<&str>) -> Result<(), Failure> {
     let messages = match text {
         Some(text) => vec![desk.workspace().post_message(&desk.actor, text)?],
-        None => desk.workspace().messages(None)?,
+        None => desk.workspace().all_messages()?,
     };
     let lines: Vec<_> = messages
         .iter()

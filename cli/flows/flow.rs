@@ -80,7 +80,7 @@ pub enum Command {
     Complete(Which),
     /// Merge a plan's worktree into the branch that it came from.
     Merge { run: Option<String> },
-    /// Remove a plan's worktree and branch, unless work would be lost.
+    /// Remove a plan's worktree and branch, unless work would be lost. Its ignored files move to .twe/kept.
     Finish { run: Option<String> },
 }
 
@@ -103,6 +103,11 @@ impl Command {
         };
         name.map(Path::new).filter(|path| path.is_file() || path.join(".artifacts").is_dir())
     }
+}
+
+/// Tells of a change that may have moved files, in JSON too.
+fn report(desk: &Desk<'_>, text: &str) -> Result<(), Failure> {
+    desk.terminal.result(&plain(text), json!({ "ok": true, "text": text }))
 }
 
 fn list(desk: &Desk<'_>) -> Result<(), Failure> {
@@ -183,17 +188,12 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
         Command::Save { flow, name } => {
             let from = source(desk, &flow)?;
             let based_on = (name.is_some() || !from.is_starter).then_some("");
-            let saved = workspace.save_flow(
-                actor,
-                &name.unwrap_or(from.name.clone()),
-                &workspace.with_handles(&from)?,
-                based_on,
-            )?;
+            let saved = workspace.copy_flow(actor, name.as_ref().unwrap_or(&from.name), &from, based_on)?;
             desk.terminal.result(&saved.folder.clone().unwrap_or_default().to_string_lossy(), json!(saved))
         }
         Command::Run { what, input, given, how } => start(desk, &what, input.as_deref(), &given, &how),
         Command::Runs => {
-            let runs = workspace.runs(None, 100)?;
+            let runs = workspace.runs(None, u32::MAX)?;
             let rows = runs.iter().map(|it| {
                 vec![
                     it.id.to_string(),
@@ -227,9 +227,12 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
             desk.done(&format!("Stopped run {run}. Its tasks stay on the board."))
         }
         Command::Delete { what } => {
-            what.parse()
-                .map_or_else(|_| workspace.delete_flow(actor, &what), |run| workspace.delete_run(actor, run))?;
-            desk.done(&format!("Deleted {what}."))
+            let kept = match what.parse() {
+                Ok(run) => workspace.delete_run(actor, run)?,
+                Err(_) => workspace.delete_flow(actor, &what)?,
+            };
+            let others = kept.map(|place| format!(" The other files in its folder are now in {}.", place.display()));
+            report(desk, &format!("Deleted {what}.{}", others.unwrap_or_default()))
         }
         Command::Init(init) => plan::init(desk, init),
         Command::Add(add) => plan::add(desk, add),
@@ -242,6 +245,6 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
             desk.show(&desk.drive(run, false)?, None)
         }
         Command::Merge { run } => desk.done(&workspace.merge_run(actor, desk.run(run.as_deref())?)?),
-        Command::Finish { run } => desk.done(&workspace.finish_run(actor, desk.run(run.as_deref())?)?),
+        Command::Finish { run } => report(desk, &workspace.finish_run(actor, desk.run(run.as_deref())?)?),
     }
 }

@@ -15,7 +15,7 @@ pub enum Command {
     Put { file: PathBuf },
     /// Copy the file behind a handle.
     Get { handle: String, output: PathBuf },
-    /// Remove the media, over a day old, that no flow, run, task, job or library video refers to.
+    /// Remove the media, over a day old, that no script, table, flow, run, task, job or library video refers to.
     Collect,
 }
 
@@ -29,12 +29,15 @@ pub fn run(desk: &Desk<'_>, command: Command) -> Result<(), Failure> {
     match command {
         Command::Put { file } => {
             let media = desk.workspace().put_file(&file)?;
+            // The script that the handle is for is likely to be written here.
+            desk.workspace().note_media_users([".".into()])?;
             desk.terminal.result(&media.handle, json!({ "ok": true, "media": media }))
         }
         Command::Get { handle, output } => {
             copy_out(desk, &handle, &output).and_then(|()| desk.done(&output.to_string_lossy()))
         }
         Command::Collect => {
+            desk.workspace().note_media_users([".".into()])?;
             let it = desk.workspace().collect_media(&desk.actor)?;
             let text = format!("Removed {}, {:.1} MB.", counted(it.files, "file"), it.bytes as f64 / 1e6);
             desk.terminal.result(&text, json!({ "ok": true, "files": it.files, "bytes": it.bytes }))

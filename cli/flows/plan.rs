@@ -140,7 +140,7 @@ pub fn add(desk: &Desk<'_>, args: Add) -> Result<(), Failure> {
         .steps
         .iter()
         .find(|step| step.id == id)
-        .map(|step| desk.workspace().root().join(&view.run.folder).join(&step.file));
+        .map(|step| desk.workspace().run_folder(&view.run).join(&step.file));
     let file = file.unwrap_or_default().to_string_lossy().into_owned();
     desk.terminal.result(&file, json!({ "ok": true, "step": id, "file": file }))
 }

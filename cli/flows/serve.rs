@@ -72,11 +72,9 @@ pub fn open_script(script: &Path, workspace: Option<&Path>, terminal: &Terminal)
     twe_store::read_text(script)?;
     let file = std::path::absolute(script).reading(script)?;
     crate::log::start(false);
-    run(
-        &Desk::new(super::open_workspace(workspace, &file)?, None, terminal),
-        &Args { port: Some(0), ..Args::default() },
-        Some(file),
-    )
+    let workspace = super::open_workspace(workspace, &file)?;
+    workspace.note_media_users([file.clone()])?;
+    run(&Desk::new(workspace, None, terminal), &Args { port: Some(0), ..Args::default() }, Some(file))
 }
 
 pub fn mcp(desk: &Desk<'_>, agent: Option<String>) -> Result<(), Failure> {

@@ -34,7 +34,7 @@ impl Desk<'_> {
 
     /// Copies a done run's video there, once. In a folder it takes its own name, and never replaces another file.
     pub(super) fn deliver(&self, view: &RunView) -> Result<Option<PathBuf>, Failure> {
-        let Some(place) = view.run.deliver_to.as_ref().filter(|_| view.run.state == RunState::Done) else {
+        let Some(place) = view.run.delivery().filter(|_| view.run.state == RunState::Done) else {
             return Ok(None);
         };
         let media = video(view).and_then(|output| output.first(MediaKind::Video));
@@ -79,7 +79,7 @@ impl Desk<'_> {
     fn ways_on(&self, view: &RunView, at: usize) -> Result<String, Failure> {
         let (run, step, name) = (view.run.id, &view.steps[at], view.flow.steps[at].name());
         let (id, file) =
-            (shell_words::quote(&step.id), quoted(&self.workspace().root().join(&view.run.folder).join(&step.file)));
+            (shell_words::quote(&step.id), quoted(&self.workspace().run_folder(&view.run).join(&step.file)));
         let came_back = step
             .feedback
             .last()

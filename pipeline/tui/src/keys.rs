@@ -160,7 +160,7 @@ impl Screen {
             }),
             KeyCode::Char('e') => {
                 // The editor's name is a shell's words, and the file is only ever an argument.
-                let file = workspace.root().join(&self.view.run.folder).join(&step.file).to_string_lossy().into_owned();
+                let file = twe_store::path_text::encode(&workspace.run_folder(&self.view.run).join(&step.file));
                 return Ok(Next::Run(["sh", "-c", "${VISUAL:-${EDITOR:-vi}} \"$0\"", &file].map(str::to_owned).into()));
             }
             KeyCode::Enter if (step.phase, def.mode) == (Phase::Running, Mode::InteractiveAgent) => {

@@ -19,17 +19,37 @@ use ratatui::crossterm::event::{self, Event, KeyEventKind};
 pub use screen::{Next, Screen};
 pub use text::{columns, files, mark, plain, table, worktree_line};
 use twe_engine::{Engine, Host};
+use twe_store::path_text;
 use twe_workspace::Actor;
 
 /// How often files and the worktree are looked at, which change without an event.
 const LOOK_AROUND: Duration = Duration::from_millis(700);
 
 /// Gives the terminal back on any way out. ratatui's own hook does so on a panic.
-struct Taken(ratatui::DefaultTerminal);
+struct Taken(Option<ratatui::DefaultTerminal>);
+
+impl Taken {
+    fn new() -> io::Result<Self> {
+        Ok(Self(Some(ratatui::try_init()?)))
+    }
+
+    fn draw(&mut self, screen: &mut Screen) -> io::Result<()> {
+        if let Some(terminal) = &mut self.0 {
+            terminal.draw(|frame| screen.draw(frame))?;
+        }
+        Ok(())
+    }
+}
 
 impl Drop for Taken {
     fn drop(&mut self) {
-        self.0.show_cursor().ok();
+        if let Some(mut terminal) = self.0.take()
+            && terminal.show_cursor().is_err()
+        {
+            // It has been closed. Dropping it would try again and panic on printing the error, as would the panic's
+            // own hook, which aborts the process.
+            std::mem::forget(terminal);
+        }
         ratatui::try_restore().ok();
     }
 }
@@ -54,9 +74,9 @@ fn next_event() -> io::Result<Option<Event>> {
 pub fn watch(host: &Arc<Host>, actor: &Actor, run: i64, is_interrupted: &dyn Fn() -> bool) -> io::Result<()> {
     let mut screen = Screen::new(host.clone(), actor.clone(), run).map_err(io::Error::other)?;
     let _engine = Engine::start(host.clone());
-    let (mut terminal, mut seen, mut looked) = (Taken(ratatui::try_init()?), 0, Instant::now());
+    let (mut terminal, mut seen, mut looked) = (Taken::new()?, 0, Instant::now());
     while !is_interrupted() {
-        terminal.0.draw(|frame| screen.draw(frame))?;
+        terminal.draw(&mut screen)?;
         match next_event()?
             .and_then(|event| event.as_key_event())
             .filter(|key| key.kind != KeyEventKind::Release)
@@ -65,8 +85,9 @@ pub fn watch(host: &Arc<Host>, actor: &Actor, run: i64, is_interrupted: &dyn Fn(
             Some(Next::Quit) => break,
             Some(Next::Run(words)) => {
                 drop(terminal);
-                let status = Command::new(&words[0]).args(&words[1..]).env_remove("TMUX").status();
-                terminal = Taken(ratatui::try_init()?);
+                let arguments = words[1..].iter().map(|word| path_text::decode(word));
+                let status = Command::new(&words[0]).args(arguments).env_remove("TMUX").status();
+                terminal = Taken::new()?;
                 status.map_err(|error| screen.say(format!("cannot start {}: {error}", words[0]))).ok();
             }
             _ => {}

@@ -4,7 +4,7 @@ use std::{fs, io::Write, path::Path};
 
 use serde::Deserialize;
 use twe_flow::{Event, Output, Reply};
-use twe_store::{FileError, IoContext, PendingFile, read_text};
+use twe_store::{FileError, IoContext, read_text, rewrite_text};
 
 use crate::{Result, database::Tx, live::Live, local_time, now};
 
@@ -19,7 +19,7 @@ struct Append {
 pub fn append_text(path: &Path, more: &str) -> Result<(), FileError> {
     let bytes = fs::read(path).reading(path)?;
     if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-        return PendingFile::write(path, read_text(path)? + more);
+        return rewrite_text(path, &(read_text(path)? + more));
     }
     let more = &more[bytes.iter().rev().take(2).take_while(|byte| **byte == b'\n').count()..];
     fs::File::options().append(true).open(path).and_then(|mut file| file.write_all(more.as_bytes())).writing(path)
@@ -64,7 +64,7 @@ impl Tx<'_> {
 
     pub fn flush_appends(&self) -> Result<()> {
         for Append { id, file, block } in self.all("SELECT * FROM appends ORDER BY id", [])? {
-            let path = self.workspace.root().join(file);
+            let path = self.workspace.restored_path(&file);
             match read_text(&path)
                 .and_then(|text| if Reply::is_in(&block, &text) { Ok(()) } else { append_text(&path, &block) })
             {

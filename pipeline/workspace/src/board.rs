@@ -160,6 +160,11 @@ impl Workspace {
         self.write(|tx| tx.post_message(actor.agent(), text))
     }
 
+    /// The oldest first.
+    pub fn all_messages(&self) -> Result<Vec<Message>> {
+        self.read(|tx| tx.all("SELECT * FROM messages ORDER BY id", []))
+    }
+
     /// The first 200 after `after`, or without it the last 200; the oldest first.
     pub fn messages(&self, after: Option<i64>) -> Result<Vec<Message>> {
         let sql =

@@ -1,12 +1,12 @@
 //! The workspace's own flows and templates, and the built-in ones that they can stand in for.
 
-use std::{fs, path::PathBuf};
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use twe_flow::{Flow, Folder, StepType, check_name};
 use twe_starters::{FLOWS, TEMPLATES};
-use twe_store::{IoContext, read_text};
+use twe_store::read_text;
 
 use crate::{Actor, Error, Result, Topic, Workspace, database::Tx};
 
@@ -128,6 +128,28 @@ impl Workspace {
 
     /// With `based_on`, refuses if the flow's revision is another; an empty one means that the flow must be new.
     pub fn save_flow(&self, actor: &Actor, name: &str, flow: &Flow, based_on: Option<&str>) -> Result<StoredFlow> {
+        self.save_flow_from(actor, name, flow, based_on, None)
+    }
+
+    /// Saves a copy of `source`, with its comments, and with its images as handles.
+    pub fn copy_flow(
+        &self,
+        actor: &Actor,
+        name: &str,
+        source: &StoredFlow,
+        based_on: Option<&str>,
+    ) -> Result<StoredFlow> {
+        self.save_flow_from(actor, name, &self.with_handles(source)?, based_on, source.folder.as_deref())
+    }
+
+    fn save_flow_from(
+        &self,
+        actor: &Actor,
+        name: &str,
+        flow: &Flow,
+        based_on: Option<&str>,
+        source: Option<&Path>,
+    ) -> Result<StoredFlow> {
         check_name(name).map_err(Error::Invalid)?;
         self.write(|tx| {
             let existing = tx.flow_names().into_iter().rfind(|it| twe_script::same_name(it, name));
@@ -144,15 +166,15 @@ impl Workspace {
             }
             let name = existing.as_deref().unwrap_or(name);
             tx.check_references(actor, flow)?;
-            Folder::write(&self.path("flows").join(name), flow)?;
+            Folder::write_copy(&self.path("flows").join(name), flow, source)?;
             actor.agent().map(|agent| tx.run("REPLACE INTO owners VALUES (?, ?)", [name, agent])).transpose()?;
             tx.changed(Topic::Flow, name)?;
             tx.flow(name)
         })
     }
 
-    /// Its runs stay. A starter that it stood in for comes back.
-    pub fn delete_flow(&self, actor: &Actor, name: &str) -> Result<()> {
+    /// Its runs stay. A starter that it stood in for comes back. Gives the place of its folder's other files.
+    pub fn delete_flow(&self, actor: &Actor, name: &str) -> Result<Option<PathBuf>> {
         self.write(|tx| {
             let folder = self.path("flows").join(name);
             if check_name(name).is_err() || !folder.is_dir() {
@@ -164,9 +186,12 @@ impl Workspace {
             {
                 return Err(Error::Conflict(format!("schedule {id} runs `{name}`; delete or change that first")));
             }
-            fs::remove_dir_all(&folder).writing(&folder)?;
+            let mut own = Folder::file_names(&folder)?;
+            own.retain(|name| !folder.join(name).is_dir());
+            let kept = self.remove_folder(&folder, &own)?;
             tx.run("DELETE FROM owners WHERE flow = ?", [name])?;
-            tx.changed(Topic::Flow, name)
+            tx.changed(Topic::Flow, name)?;
+            Ok(kept)
         })
     }
 

@@ -101,7 +101,7 @@ impl Tx<'_> {
             self.all("SELECT file, definition, state FROM steps WHERE run = ? ORDER BY position", [id])?;
         let (files, (defs, states)) = steps.into_iter().map(|it| (it.file, (it.definition, it.state))).unzip();
         let run = Run::restore(Graph::new(defs)?, states, info.state == RunState::Stopped, row.attempts);
-        let folder = self.workspace.root().join(&info.folder);
+        let folder = self.workspace.run_folder(&info);
         Ok(Live { info, run, settings: row.settings, files, folder, version: row.version, is_edited: false })
     }
 

@@ -1,12 +1,14 @@
 //! Finding and opening a workspace, and the lock that its engine holds.
 
 use std::{
+    ffi::OsStr,
     fs::{self, File},
+    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
     sync::Mutex,
 };
 
-use twe_store::{IoContext, PendingFile};
+use twe_store::{IoContext, PendingFile, path_text};
 
 use crate::{Result, changes::Bell, database::Database, runs::Label};
 
@@ -27,8 +29,8 @@ pub struct EngineLock {
 
 /// The repository that `folder` is a linked worktree of.
 fn main_checkout(folder: &Path) -> Option<PathBuf> {
-    let link = fs::read_to_string(folder.join(".git")).ok()?;
-    let git = folder.join(link.strip_prefix("gitdir:")?.trim());
+    let link = fs::read(folder.join(".git")).ok()?;
+    let git = folder.join(OsStr::from_bytes(link.strip_prefix(b"gitdir:")?.trim_ascii()));
     let common = git.join(fs::read_to_string(git.join("commondir")).ok()?.trim()).canonicalize().ok()?;
     common.parent().map(Path::to_owned)
 }
@@ -74,7 +76,12 @@ impl Workspace {
 
     /// As the database keeps a path: from the root where it can, so that a workspace can move.
     pub(crate) fn stored_path(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy().into_owned()
+        path_text::encode(path.strip_prefix(&self.root).unwrap_or(path))
+    }
+
+    /// The whole path that [`Self::stored_path`] stands for.
+    pub(crate) fn restored_path(&self, stored: &str) -> PathBuf {
+        self.root.join(path_text::decode(stored))
     }
 
     /// False once its folder has been moved or deleted under this process.

@@ -1,15 +1,12 @@
 //! Starting, finding and removing runs.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use rusqlite::params;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use twe_flow::{Flow, Folder, Graph, RunState, StepType};
-use twe_store::{IoContext, PendingFile};
+use twe_flow::{FLOW_FILE, Flow, Folder, Graph, RunState, StepType};
+use twe_store::{IoContext, PendingFile, path_text};
 
 use crate::{
     Actor, Error, Millis, Result, StoredFlow, Topic, Workspace, Worktree,
@@ -43,8 +40,15 @@ pub struct RunInfo {
     /// Where a command is to copy its video once there is one: a file, or a folder.
     #[serde(skip_serializing)]
     #[schemars(skip)]
-    pub deliver_to: Option<PathBuf>,
+    deliver_to: Option<String>,
     pub created: Millis,
+}
+
+impl RunInfo {
+    /// Where a command is to copy its video once there is one.
+    pub fn delivery(&self) -> Option<PathBuf> {
+        self.deliver_to.as_deref().map(path_text::decode)
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -68,6 +72,7 @@ const LABEL: &str = ".artifacts/run.json";
 /// Lies in a plan's folder, so that the plan is known wherever that is moved and whichever workspace is nearest.
 #[derive(Serialize, Deserialize)]
 pub struct Label {
+    #[serde(with = "path_text")]
     pub workspace: PathBuf,
     run: i64,
     created: Millis,
@@ -129,10 +134,10 @@ impl Tx<'_> {
             false => None,
         };
         if new.plan.is_none() {
-            // Left by a start that never committed.
-            fs::remove_dir_all(&folder).ok();
+            // Left by a start that never committed, or by a database that has since been deleted.
+            workspace.remove_folder(&folder, &[])?;
         }
-        Folder::write(&folder, &flow)?;
+        Folder::write_copy(&folder, &flow, source.folder.as_deref())?;
         PendingFile::write(&folder.join(".artifacts/.gitignore"), "*\n")?;
         if new.plan.is_some() {
             let label = Label {
@@ -157,7 +162,7 @@ impl Workspace {
         self.write(|tx| tx.start_run(actor, source, new))
     }
 
-    pub fn with_handles(&self, source: &StoredFlow) -> Result<Flow> {
+    pub(crate) fn with_handles(&self, source: &StoredFlow) -> Result<Flow> {
         self.write(|tx| tx.with_handles(source))
     }
 
@@ -192,11 +197,8 @@ impl Workspace {
                 tx.first::<RunInfo>("SELECT * FROM runs WHERE id = ? AND created = ?", [it.run, it.created])
             };
             // It has been moved, not copied.
-            if let Some(run) = Label::of(&folder)
-                .map(labelled)
-                .transpose()?
-                .flatten()
-                .filter(|run| !self.root().join(&run.folder).exists())
+            if let Some(run) =
+                Label::of(&folder).map(labelled).transpose()?.flatten().filter(|run| !self.run_folder(run).exists())
             {
                 tx.run("UPDATE runs SET folder = ?, version = version + 1 WHERE id = ?", params![place, run.id])?;
             }
@@ -205,15 +207,20 @@ impl Workspace {
     }
 
     pub fn set_delivery(&self, run: i64, path: Option<&Path>) -> Result<()> {
-        let path = path.map(Path::to_string_lossy);
+        let path = path.map(path_text::encode);
         self.write(|tx| {
             tx.run("UPDATE runs SET deliverTo = ?, version = version + 1 WHERE id = ?", params![path, run]).map(drop)
         })
     }
 
+    /// Where a run's steps' files are.
+    pub fn run_folder(&self, run: &RunInfo) -> PathBuf {
+        self.restored_path(&run.folder)
+    }
+
     /// Where a run's agents work.
     pub fn work_folder(&self, run: &RunInfo) -> PathBuf {
-        let chosen = || self.root().join(run.work_folder.as_deref().unwrap_or_default());
+        let chosen = || self.restored_path(run.work_folder.as_deref().unwrap_or_default());
         run.worktree.as_ref().map_or_else(chosen, |worktree| worktree.path.clone())
     }
 
@@ -224,12 +231,14 @@ impl Workspace {
 
     /// Where one attempt's briefing, log and transcript are kept.
     pub fn artifacts(&self, run: &RunInfo, step: &str, attempt: u32) -> PathBuf {
-        self.root().join(&run.folder).join(".artifacts").join(step).join(attempt.to_string())
+        self.run_folder(run).join(".artifacts").join(step).join(attempt.to_string())
     }
 
-    /// Forgets a run that is over. A plan's folder stays, and so do finished videos.
-    pub fn delete_run(&self, actor: &Actor, id: i64) -> Result<()> {
+    /// Forgets a run that is over. A plan's folder stays, and so do finished videos. Gives the place of any files that
+    /// a person had put in its folder.
+    pub fn delete_run(&self, actor: &Actor, id: i64) -> Result<Option<PathBuf>> {
         actor.must_be_person("delete a run")?;
+        let mut own = vec![FLOW_FILE.to_owned(), ".artifacts".to_owned()];
         let run = self.write(|tx| {
             let run: RunInfo = tx.by_id("runs", "run", id)?;
             if !matches!(run.state, RunState::Done | RunState::Stopped) {
@@ -238,13 +247,11 @@ impl Workspace {
             if run.worktree.is_some() {
                 return Err(Error::Conflict(format!("run {id} has a worktree; `twe flow finish {id}` removes that")));
             }
+            own.extend(tx.all::<String>("SELECT file FROM steps WHERE run = ?", [id])?);
             tx.run("DELETE FROM runs WHERE id = ?", [id])?;
             tx.changed(Topic::Run, id).map(|()| run)
         })?;
-        if !run.is_plan {
-            fs::remove_dir_all(self.root().join(run.folder)).ok();
-        }
-        Ok(())
+        if run.is_plan { Ok(None) } else { self.remove_folder(&self.run_folder(&run), &own) }
     }
 
     /// Merges a run's worktree into the branch that it came from, and says what it did.
@@ -266,14 +273,13 @@ impl Workspace {
                 if let Some(step) = live.run.all(twe_flow::Phase::Running).first() {
                     return Err(Error::Conflict(format!("`{}` is still running", live.run.graph.steps[*step].id)));
                 }
-                live.info.worktree.iter().try_for_each(Worktree::remove)?;
-                Ok(live.info.worktree.as_ref().map(|it| format!(" Removed its worktree and the branch {}.", it.branch)))
+                live.info.worktree.as_ref().map(|worktree| worktree.remove(&self.kept_place(&worktree.path))).transpose()
             })?;
             tx.run("UPDATE runs SET isFinished = isFinished OR worktree IS NOT NULL, worktree = NULL, version = version + 1 WHERE id = ?", [id])?;
             // One that is over already refuses.
             tx.change(id, |_, live| Ok(live.run.apply(twe_flow::Event::Stop).ok()))?;
             tx.changed(Topic::Run, id)?;
-            Ok(format!("Finished run {id}.{}", removed.unwrap_or_default()))
+            Ok(format!("Finished run {id}. {}", removed.unwrap_or_default()).trim_end().into())
         })
     }
 }

@@ -65,7 +65,7 @@ impl Workspace {
         let is_newer =
             |path: &std::path::Path| path.metadata().and_then(|meta| meta.modified()).is_ok_and(|it| it >= time);
         for run in self.runs(None, 30)? {
-            let folder = self.root().join(&run.folder);
+            let folder = self.run_folder(&run);
             if is_newer(&folder) || folder.read_dir().into_iter().flatten().flatten().any(|file| is_newer(&file.path()))
             {
                 // A file that is half written says so when its step is run.
