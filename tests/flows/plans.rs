@@ -14,7 +14,7 @@ use crate::{
     server::serve,
 };
 
-fn repository() -> Desk {
+pub fn repository() -> Desk {
     let mut desk = Desk::office();
     desk.env.extend([
         ("HOME", desk.path("home").display().to_string()),
@@ -29,7 +29,7 @@ fn repository() -> Desk {
 }
 
 #[track_caller]
-fn shell(desk: &Desk, line: &str) -> String {
+pub fn shell(desk: &Desk, line: &str) -> String {
     let mut command = Command::new("/bin/sh");
     command
         .args(["-c", line])
@@ -178,6 +178,19 @@ fn the_view_gives_the_terminal_back_on_any_exit() {
     drop(window);
     let process = format!("/proc/{}/cmdline", desk.text("pid").trim());
     until("it is gone", || std::fs::read(&process).unwrap_or_default().is_empty().then_some(()));
+}
+
+#[test]
+fn closing_the_terminal_ends_the_view_without_a_crash() {
+    let desk = repository();
+    desk.twe("flow init lunch --recipe chef-cook-critic --input soup");
+    desk.program("view", "trap : HUP; twe flow status lunch; echo $? > status");
+    let window = Window::open(&desk);
+    window.keys("view Enter").shows("not started");
+    drop(window);
+    let status = until("it ends", || desk.text("status").trim().parse::<u8>().ok());
+    // 130 is twe's own answer to a second signal. A panic gives 101, and an abort 134.
+    assert!([0, 1, 130].contains(&status), "it ended with {status}");
 }
 
 #[test]

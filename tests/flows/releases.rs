@@ -43,14 +43,15 @@ fn a_run_that_awaited_approval_goes_on_to_its_video() {
 #[test]
 fn a_stored_approval_still_holds() {
     let desk = old_workspace();
+    // First, since any command that does the workspace's work would render this one.
+    desk.twe("flow rerun 3 video -o out.mp4");
+    assert_near(&desk.frames("out.mp4")[5].get_pixel(160, 90).0, [0, 0, 255], 4);
+
     // Redoing an input makes its stamp and the approval's digest afresh, and both must come out as they were stored.
     let view = desk.exits(3, "flow rerun 2 idea");
     assert_eq!(view["steps"][2]["phase"], "posted");
     desk.twe(&format!("task complete {} Paid", view["steps"][2]["task"]));
     assert_eq!(states(&desk.twe("flow status 2")), ["done"; 3]);
-
-    desk.twe("flow rerun 3 video -o out.mp4");
-    assert_near(&desk.frames("out.mp4")[5].get_pixel(160, 90).0, [0, 0, 255], 4);
 }
 
 #[test]

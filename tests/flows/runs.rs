@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use twe_flow::Phase;
+use twe_workspace::{Actor, Answer, NewRun};
 
 use crate::{
     desk::Desk,
@@ -182,4 +183,37 @@ fn context_follows_globs_and_gitignore_and_has_a_limit() {
         context,
         "<file path=\"src/a.rs\">\nfn a&lt;T&gt;() {}\n</file>\n<left_out reason=\"over the size limit\">\nsrc/large.rs\n</left_out>\n"
     );
+}
+
+#[test]
+fn mending_a_failed_input_leaves_a_first_step_with_the_input_that_finished() {
+    let desk = Desk::office();
+    desk.flow("f", &[("bad", "", "Fail"), ("ok", "", "Work"), ("join", "inputs: [bad, ok]; start: first", "Join")]);
+    desk.exits(3, "flow run f");
+    let lease = desk.twe("task claim 2 --agent ada")["lease"].as_str().unwrap().to_owned();
+    desk.twe("task fail 1 broken");
+    desk.twe(&format!("task complete 2 the-good-result --lease {lease}"));
+
+    let view = desk.exits(3, "flow rerun");
+    assert_eq!(view["steps"][2]["phase"], "posted");
+    assert_has(&desk.twe(&format!("task show {}", view["steps"][2]["task"]))["text"], "the-good-result");
+}
+
+#[test]
+fn the_commands_list_every_run_task_and_message() {
+    const MANY: usize = 205;
+    let desk = Desk::office();
+    desk.flow("f", &[("a", "", "Work")]);
+    let workspace = desk.workspace();
+    let flow = workspace.flow("f").unwrap();
+    for task in 1..=MANY as i64 {
+        workspace.start_run(&Actor::Person, &flow, &NewRun::default()).unwrap();
+        let answer = Answer { result: Ok(("Done".into(), Vec::new())), usage: None };
+        workspace.answer(&Actor::Person, task, None, answer).unwrap();
+        workspace.post_message(&Actor::Person, "Hello").unwrap();
+    }
+    for (command, list) in [("flow runs", "runs"), ("task list --all", "tasks"), ("message list", "messages")] {
+        assert_eq!(desk.twe(command)[list].as_array().unwrap().len(), MANY, "{command}");
+        assert_eq!(String::from_utf8(desk.run(command).stdout).unwrap().lines().count(), MANY, "{command}");
+    }
 }
