@@ -102,7 +102,8 @@ fn every_picture_and_clip_has_its_size_frames_and_length() {
 fn every_sound_has_its_samples_and_its_loudness() {
     let desk = Desk::new();
     for (path, answers) in files(&["sound"]) {
-        let length = SoundReader::open(path.as_ref(), None, 0.0).unwrap().remaining().unwrap();
+        let length =
+            SoundReader::open(&MediaFile::open(path.as_ref()).unwrap(), None, 0.0).unwrap().remaining().unwrap();
         assert_eq!((length * number(&answers["rate"])).round(), number(&answers["samples"]), "{path}");
         desk.script(&json!({ "audio": [path], "scenes": [{ "duration": length }] })).twe("render s.json -o s.wav");
         // Mono plays in two channels, which is 3 LU louder. Folding surround down changes how channels add up.

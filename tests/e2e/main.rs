@@ -26,6 +26,8 @@ mod photos;
 mod picture;
 mod preview;
 mod recordings;
+mod replaced;
+mod replacing;
 mod server;
 mod signal;
 mod skits;

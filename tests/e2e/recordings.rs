@@ -15,7 +15,8 @@ fn heard(desk: &Desk, src: &str) -> Vec<[f32; 2]> {
 }
 
 fn length(desk: &Desk, name: &str) -> f64 {
-    twe_media::SoundReader::open(&desk.path(name), None, 0.0).unwrap().remaining().unwrap()
+    let file = twe_media::MediaFile::open(&desk.path(name)).unwrap();
+    twe_media::SoundReader::open(&file, None, 0.0).unwrap().remaining().unwrap()
 }
 
 #[test]

@@ -6,6 +6,9 @@
 #[path = "../e2e/desk.rs"]
 mod desk;
 #[allow(dead_code)]
+#[path = "../e2e/replacing.rs"]
+mod replacing;
+#[allow(dead_code)]
 #[path = "../e2e/server.rs"]
 mod server;
 
@@ -19,6 +22,7 @@ mod models;
 mod nats;
 mod office;
 mod plans;
+mod replaced;
 mod runs;
 mod schedules;
 mod view;

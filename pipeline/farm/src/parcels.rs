@@ -3,13 +3,19 @@
 use std::{
     collections::{BTreeMap, HashMap},
     fs,
+    io::{self, Read},
     path::{Path, PathBuf},
+    pin::Pin,
     sync::{Arc, Mutex},
+    task::{Context, Poll},
     time::SystemTime,
 };
 
-use tokio::sync::OnceCell;
-use twe_store::{Digest, IoContext, PendingFile, locked};
+use tokio::{
+    io::{AsyncRead, ReadBuf},
+    sync::OnceCell,
+};
+use twe_store::{Digest, FileStamp, IoContext, MediaFile, MediaReader, PendingFile, locked};
 
 use crate::{
     FarmError, Result,
@@ -37,10 +43,30 @@ impl Once {
     }
 }
 
+/// A file on its way to the store, where other bytes must never arrive under its name.
+struct Upload {
+    reader: MediaReader,
+    /// Kept here, because the store's client would report it as its own.
+    failure: Option<io::Error>,
+}
+
+impl AsyncRead for Upload {
+    fn poll_read(mut self: Pin<&mut Self>, _: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
+        while buffer.remaining() > 0 {
+            match self.reader.read(buffer.initialize_unfilled()) {
+                Ok(0) => break,
+                Ok(count) => buffer.advance(count),
+                Err(error) => return Poll::Ready(Err(self.failure.insert(error).kind().into())),
+            }
+        }
+        Poll::Ready(Ok(()))
+    }
+}
+
 /// The client's side.
 pub struct Outbox {
     scratch: tempfile::TempDir,
-    paths: Mutex<HashMap<Name, PathBuf>>,
+    files: Mutex<HashMap<Name, MediaFile>>,
     /// Names by what a content was known as before it was hashed.
     known: Mutex<HashMap<Digest, Name>>,
     sending: Once,
@@ -49,22 +75,22 @@ pub struct Outbox {
 impl Outbox {
     pub fn new() -> Result<Self> {
         let scratch = tempfile::TempDir::with_prefix("twe-outbox-").writing(&std::env::temp_dir())?;
-        Ok(Self { scratch, paths: Mutex::default(), known: Mutex::default(), sending: Once::default() })
+        Ok(Self { scratch, files: Mutex::default(), known: Mutex::default(), sending: Once::default() })
     }
 
     fn add(&self, identity: Digest, path: impl FnOnce() -> Result<PathBuf>) -> Result<Name> {
         if let Some(name) = locked(&self.known).get(&identity) {
             return Ok(*name);
         }
-        let path = path()?;
-        let name = Name(Digest::of_file(&path)?);
-        locked(&self.paths).insert(name, path);
+        let file = MediaFile::open(&path()?)?;
+        let name = Name(file.digest);
+        locked(&self.files).insert(name, file);
         locked(&self.known).insert(identity, name);
         Ok(name)
     }
 
     /// `identity` stands for the bytes, which are asked for only the first time.
-    pub fn bytes(&self, identity: Digest, bytes: impl FnOnce() -> std::io::Result<Vec<u8>>) -> Result<Name> {
+    pub fn bytes(&self, identity: Digest, bytes: impl FnOnce() -> io::Result<Vec<u8>>) -> Result<Name> {
         self.add(identity, || {
             let path = self.scratch.path().join(identity.to_string());
             PendingFile::write(&path, bytes().reading(&path)?)?;
@@ -89,7 +115,7 @@ impl Outbox {
         };
         let file = |path: PathBuf| {
             let meta = path.metadata().reading(&path)?;
-            Ok((plain(&path), self.add(Digest::of((&path, meta.len(), meta.modified().ok())), || Ok(path.clone()))?))
+            Ok((plain(&path), self.add(Digest::of((&path, FileStamp::from(&meta))), || Ok(path.clone()))?))
         };
         Ok(Parcel {
             entry: path.is_file().then(|| plain(path)),
@@ -98,13 +124,16 @@ impl Outbox {
     }
 
     pub async fn send(&self, link: &Link, name: Name) -> Result<()> {
-        let path = locked(&self.paths).get(&name).cloned().unwrap_or_default();
+        let file = locked(&self.files).get(&name).cloned();
         let send = async {
             if link.has(&object(name)).await? {
-                Ok(())
-            } else {
-                link.put(&object(name), tokio::fs::File::open(&path).await.reading(&path)?).await
+                return Ok(());
             }
+            let file = file.ok_or_else(|| FarmError::Malformed(format!("the order names an unknown file {name}")))?;
+            let mut upload = Upload { reader: file.reader().reading(&file.path)?, failure: None };
+            let sent = link.put(&object(name), &mut upload).await;
+            upload.failure.map_or(Ok(()), Err).reading(&file.path)?;
+            sent
         };
         self.sending.run(name, send).await
     }

@@ -1,10 +1,10 @@
 //! A preview, frozen: its script, speech and files, all by hash.
 
-use std::{collections::BTreeMap, error::Error, path::PathBuf};
+use std::{collections::BTreeMap, error::Error, io, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use twe_scene::{Folder, Locate, Timeline};
-use twe_store::{Cache, Digest, Digester, Monitor, Shelf, read_text};
+use twe_store::{Cache, Digest, Digester, FileChanged, IoContext, Monitor, Shelf, StampedFiles, read_text};
 use twe_workspace::Workspace;
 
 use crate::Reach;
@@ -29,14 +29,23 @@ fn shows(timeline: &Timeline) -> String {
 }
 
 impl Bundle {
-    /// Stores it, and gives its handle.
-    pub fn freeze(timeline: &Timeline, speech: &[Digest], cache: &Cache, workspace: &Workspace) -> Result<String> {
+    /// Stores it, and gives its handle. `read` is the script's files, as they were when it was resolved.
+    pub fn freeze(
+        timeline: &Timeline,
+        read: &StampedFiles,
+        speech: &[Digest],
+        cache: &Cache,
+        workspace: &Workspace,
+    ) -> Result<String> {
         let mut bundle = Self { script: timeline.place.source.text.clone(), shows: shows(timeline), ..Self::default() };
         // A voice's model is not needed again, since its speech is kept.
         let is_kept = |path: &PathBuf| path.is_file() && path.extension().is_none_or(|ending| ending != "onnx");
         for (src, path) in timeline.files.iter().filter(|(_, path)| is_kept(path)) {
             let handle = if src.starts_with("media:") { src.clone() } else { workspace.put_file(path)?.handle };
             bundle.files.insert(src.clone(), handle);
+        }
+        if let Some(path) = read.first_changed() {
+            Err(io::Error::other(FileChanged)).reading(&path)?;
         }
         for (key, blob) in speech.iter().filter_map(|key| Some((key, cache.get(Shelf::Speech, *key)?))) {
             bundle.speech.insert(key.to_string(), workspace.put_media("speech", blob.open()?)?.handle);
@@ -69,17 +78,20 @@ pub struct Files<'a> {
     pub bundle: Option<&'a Bundle>,
     pub workspace: &'a Workspace,
     pub reach: &'a Reach,
+    /// Those found so far, other than media, which never change.
+    pub read: StampedFiles,
 }
 
 impl Locate for Files<'_> {
     fn locate(&self, src: &str, monitor: &dyn Monitor) -> std::result::Result<PathBuf, String> {
         let src = self.bundle.and_then(|bundle| bundle.files.get(src)).map_or(src, String::as_str);
-        match self.reach {
-            _ if src.starts_with("media:") => {
-                self.workspace.media(src).map(|(_, path)| path).map_err(|error| error.to_string())
-            }
-            Reach::Confined(folder) => Folder::confined(folder).locate(src, monitor),
-            Reach::Beside(script) => Folder::beside(script).locate(src, monitor),
+        if src.starts_with("media:") {
+            return self.workspace.media(src).map(|(_, path)| path).map_err(|error| error.to_string());
         }
+        let folder = match self.reach {
+            Reach::Confined(folder) => Folder::confined(folder),
+            Reach::Beside(script) => Folder::beside(script),
+        };
+        folder.locate(src, monitor).inspect(|path| self.read.add(path))
     }
 }

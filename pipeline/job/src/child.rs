@@ -9,7 +9,7 @@ use twe_flow::{Media, Output};
 use twe_media::Quality;
 use twe_scene::{Options, Studio, Timeline};
 use twe_script::{Diagnostic, Document, SubtitleFormat, write_cues};
-use twe_store::{Digest, Shelf};
+use twe_store::{Digest, Shelf, StampedFiles};
 use twe_video::{Renderer, Settings, contact_sheets, encode_picture, still};
 use twe_workspace::{VideoQuality, Workspace};
 
@@ -25,6 +25,7 @@ struct Resolved {
     bundle: Option<Bundle>,
     timeline: std::result::Result<(Document, Timeline), Vec<Diagnostic>>,
     speech: Vec<Digest>,
+    read: StampedFiles,
 }
 
 struct Child<'a> {
@@ -60,7 +61,12 @@ impl Child<'_> {
             Reach::Beside(path) => path.display().to_string(),
             Reach::Confined(_) => name_for(&source.script).into(),
         };
-        let files = Files { bundle: bundle.as_ref(), workspace: self.workspace, reach: &source.reach };
+        let files = Files {
+            bundle: bundle.as_ref(),
+            workspace: self.workspace,
+            reach: &source.reach,
+            read: StampedFiles::default(),
+        };
 
         let text = source.script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let (timeline, speech) = cache.noting(Shelf::Speech, || {
@@ -69,15 +75,17 @@ impl Child<'_> {
                 .resolve(&document, &files, &source.options(), self.reporter)
                 .map(|timeline| (document, timeline))
         });
-        Ok(Resolved { source, bundle, timeline, speech })
+        let read = files.read;
+        Ok(Resolved { source, bundle, timeline, speech, read })
     }
 
     fn answer(&self, source: Source, make: Make, last: &mut Option<Resolved>) -> Result<Made> {
         // Scrubbing asks for frame after frame of one script.
         let known = last
             .take()
-            .filter(|last| matches!(make, Make::Frame { .. }) && last.source == source && last.timeline.is_ok());
-        let Resolved { source, bundle, timeline, speech } =
+            .filter(|last| matches!(make, Make::Frame { .. }) && last.source == source && last.timeline.is_ok())
+            .filter(|last| last.read.first_changed().is_none());
+        let Resolved { source, bundle, timeline, speech, read } =
             last.insert(known.map_or_else(|| self.resolve(source), Ok)?);
         let failed = |errors: &[Diagnostic]| Made {
             output: Output { report: Some(report(None, errors)), ..Output::default() },
@@ -112,8 +120,8 @@ impl Child<'_> {
         }
         match make {
             Make::Preview => {
+                output.bundle = Some(Bundle::freeze(timeline, read, speech, &self.studio.cache, self.workspace)?);
                 output.media.push(self.video(timeline, None, "draft", &Settings::default().draft_of(timeline))?);
-                output.bundle = Some(Bundle::freeze(timeline, speech, &self.studio.cache, self.workspace)?);
             }
             Make::Video(quality) => {
                 bundle.iter().try_for_each(|bundle| bundle.must_show(timeline))?;

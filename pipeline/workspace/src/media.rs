@@ -64,7 +64,7 @@ fn describe(file: &MediaFile, name: &str, bytes: u64) -> Result<(Media, String)>
         (media.kind, media.duration) = (MediaKind::Video, Some(clip.duration));
         (media.width, media.height) = (Some(clip.width), Some(clip.height));
     } else if mime.starts_with("audio") || mime.starts_with("video") {
-        let length = SoundReader::open(&file.path, None, 0.0).and_then(SoundReader::remaining);
+        let length = SoundReader::open(file, None, 0.0).and_then(SoundReader::remaining);
         (media.kind, media.duration) = (MediaKind::Sound, Some(length.map_err(unreadable)?));
     }
     Ok((media, ending.into()))

@@ -3,6 +3,7 @@
 use std::{ffi::CStr, path::Path, ptr, sync::Once};
 
 use ffmpeg_next::{Dictionary, Error, Frame, Packet, codec, color, encoder, ffi, format, frame, software::scaling};
+use twe_store::MediaFile;
 
 pub fn init() {
     static ONCE: Once = Once::new();
@@ -32,7 +33,7 @@ pub fn url(path: &Path) -> Result<String, Error> {
 }
 
 /// Opens one media file. Playlists, which would open other files and URLs, are not among the formats allowed.
-pub fn open_input(path: &Path) -> Result<format::context::Input, Error> {
+pub fn open_input(file: &MediaFile) -> Result<format::context::Input, Error> {
     init();
     let mut options = Dictionary::new();
     options.set("protocol_whitelist", "file");
@@ -40,10 +41,13 @@ pub fn open_input(path: &Path) -> Result<format::context::Input, Error> {
         "format_whitelist",
         "mov,matroska,avi,flv,mpegts,mpeg,ogg,asf,mxf,gif,apng,ivf,yuv4mpegpipe,mp3,wav,w64,flac,aac,ac3,eac3,aiff,caf,amr,au,wv",
     );
-    if crate::sound::is_longer_wav(path) {
+    if crate::sound::is_longer_wav(file) {
         options.set("ignore_length", "1");
     }
-    format::input_with_dictionary(&url(path)?, options)
+    let reader = file.reader().map_err(|_| Error::Other { errno: libc::EIO })?;
+    // The name's ending only settles a doubt between formats.
+    let name = file.path.file_name().map(|name| name.to_string_lossy());
+    format::input_from_stream(format::context::StreamIo::from_read_seek(reader)?, name.as_deref(), Some(options))
 }
 
 /// Stops the demuxer from reading any other stream's packets.

@@ -18,7 +18,8 @@ pub use clip::{Clip, ClipFrame, Decoders, Planar};
 pub use encode::*;
 pub use sound::{Loudness, RATE, Sample, SoundReader, resample, to_i16};
 pub use still::Still;
-use twe_store::{Digest, FileError};
+use twe_store::FileError;
+pub use twe_store::MediaFile;
 
 /// The most pixels that a picture or a clip's frame may have.
 pub const MAX_PIXELS: u64 = 1 << 28;
@@ -37,19 +38,6 @@ pub enum MediaError {
 
 pub type Result<T, E = MediaError> = std::result::Result<T, E>;
 
-/// A file, named by its content.
-#[derive(Debug, Clone)]
-pub struct MediaFile {
-    pub path: PathBuf,
-    pub digest: Digest,
-}
-
-impl MediaFile {
-    pub fn open(path: &Path) -> Result<Self, FileError> {
-        Ok(Self { path: path.to_owned(), digest: Digest::of_file(path)? })
-    }
-}
-
 fn check_size((width, height): (u32, u32)) -> Result<(u32, u32), String> {
     if (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
         return Ok((width, height));
@@ -59,6 +47,11 @@ fn check_size((width, height): (u32, u32)) -> Result<(u32, u32), String> {
 
 fn unreadable(path: &Path, cause: impl ToString) -> MediaError {
     MediaError::Unreadable { path: path.to_owned(), cause: cause.to_string() }
+}
+
+/// Runs a decoder that reads `file`. What it makes comes from the bytes that were hashed, or is an error.
+fn decode<T, E: ToString>(file: &MediaFile, decoder: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    file.decoding(decoder)?.map_err(|cause| unreadable(&file.path, cause))
 }
 
 /// The version of the FFmpeg libraries in use.

@@ -3,29 +3,27 @@
 //! MPEG-TS, FLV, Ogg and live recordings state no length, so any length is whole. Nor are WAV and MP3 held to theirs,
 //! which recorders often get wrong.
 
-use std::{
-    fs::File,
-    io::{Read, Seek, SeekFrom},
-    path::Path,
-};
+use std::io::{Read, Seek, SeekFrom};
+
+use twe_store::{MediaFile, MediaReader};
 
 const MATROSKA: [u8; 4] = [0x1a, 0x45, 0xdf, 0xa3];
 
-pub fn check(path: &Path) -> Result<(), String> {
-    let mut file = File::open(path).map_err(|error| error.to_string())?;
-    let length = file.metadata().map_err(|error| error.to_string())?.len();
-    match promised(&mut file, length).filter(|promised| *promised > length) {
+pub fn check(file: &MediaFile) -> Result<(), String> {
+    let mut reader = file.reader().map_err(|error| error.to_string())?;
+    let length = file.length();
+    match promised(&mut reader, length).filter(|promised| *promised > length) {
         Some(promised) => Err(format!("the file is cut short: it has {length} of its {promised} bytes")),
         None => Ok(()),
     }
 }
 
-pub fn bytes_at<const N: usize>(file: &mut File, at: u64) -> Option<[u8; N]> {
+pub fn bytes_at<const N: usize>(file: &mut MediaReader, at: u64) -> Option<[u8; N]> {
     let mut bytes = [0; N];
     file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(&mut bytes)).ok().map(|()| bytes)
 }
 
-fn promised(file: &mut File, length: u64) -> Option<u64> {
+fn promised(file: &mut MediaReader, length: u64) -> Option<u64> {
     let head: [u8; 12] = bytes_at(file, 0)?;
     match head.as_chunks().0 {
         [MATROSKA, ..] => element_end(file, 0).and_then(|segment| element_end(file, segment)),
@@ -37,7 +35,7 @@ fn promised(file: &mut File, length: u64) -> Option<u64> {
 
 /// The end of an EBML element with an id of four bytes. Its size has as many more bytes as leading zeros, and is
 /// all ones where it is unknown.
-fn element_end(file: &mut File, at: u64) -> Option<u64> {
+fn element_end(file: &mut MediaReader, at: u64) -> Option<u64> {
     let bits = u64::from_be_bytes(bytes_at(file, at + 4)?);
     let bytes = Some(bits.leading_zeros() + 1).filter(|bytes| *bytes <= 8)?;
     let unknown = (1 << (7 * bytes)) - 1;
@@ -46,7 +44,7 @@ fn element_end(file: &mut File, at: u64) -> Option<u64> {
 }
 
 /// The end of an MP4's last box, if that is one which holds media. Cameras append other things too.
-fn last_box_end(file: &mut File, length: u64) -> Option<u64> {
+fn last_box_end(file: &mut MediaReader, length: u64) -> Option<u64> {
     let mut at = 0_u64;
     loop {
         let (size, kind) = (u32::from_be_bytes(bytes_at(file, at)?), bytes_at(file, at + 4)?);

@@ -32,7 +32,7 @@ pub enum PaintError {
 }
 
 /// Raise it when the same display list would be painted differently. It is part of every segment's key.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Receives frames in order. `None` is the same picture as the frame before.
 pub type Sink<'a, E> = &'a mut dyn FnMut(Option<Pixels<'_>>) -> Result<(), E>;

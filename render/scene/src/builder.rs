@@ -13,7 +13,7 @@ use twe_script::{Code, Diagnostic, Place, limits};
 use twe_sound::Part;
 use twe_text::{Family, TextError};
 
-use crate::{LayerInfo, resolve::Request, typeset::Typesetter};
+use crate::{LayerInfo, files::Opened, resolve::Request, typeset::Typesetter};
 
 pub struct Builder<'a> {
     pub request: Request<'a>,
@@ -24,6 +24,7 @@ pub struct Builder<'a> {
     pub files: Vec<(String, PathBuf)>,
     /// Why each other `src` could not be had, so that a server that stalls is waited for once.
     pub missing: HashMap<String, String>,
+    pub opened: Opened,
     pub layers: Vec<LayerInfo>,
     /// The sound of the clips built since it was last taken, on their own clock.
     pub sounds: Vec<Part>,
@@ -86,7 +87,7 @@ impl Builder<'_> {
         open: impl FnOnce(&Path) -> Result<T, String>,
     ) -> Option<Arc<T>> {
         let opened = self.locate(src).and_then(|path| {
-            let opened = self.request.studio.library.open(&path, || open(&path));
+            let opened = self.opened.get_or_open(&path, || self.request.studio.library.open(&path, || open(&path)));
             // A download's name on disk means nothing to its author.
             opened.map_err(
                 |message| if src.contains(':') { message.replace(&*path.to_string_lossy(), src) } else { message },
@@ -112,7 +113,9 @@ impl Builder<'_> {
         let found = if is_file {
             let path = self.locate(name);
             let path = self.check(path, Code::BadFile, place)?;
-            self.typesetter.fonts().file(&path)
+            self.opened
+                .get_or_open(&path, || self.typesetter.fonts().file(&path).map(Arc::new))
+                .map(Arc::unwrap_or_clone)
         } else {
             self.typesetter.fonts().family(name)
         };

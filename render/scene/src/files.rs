@@ -6,11 +6,10 @@ use std::{
     io::Write,
     path::{Component, Path, PathBuf},
     sync::{Arc, Mutex},
-    time::SystemTime,
 };
 
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
-use twe_store::{Cache, Download, Monitor, Scratch, is_public, locked};
+use twe_store::{Cache, Download, FileStamp, Monitor, Scratch, is_public, locked};
 
 const MAX_DOWNLOAD_BYTES: u64 = 2 << 30;
 /// Opened files that no script is using are dropped once there are this many.
@@ -116,7 +115,7 @@ impl Locate for Folder {
 }
 
 /// What a file was opened as, and the marks that change when it does.
-type Identity = (TypeId, PathBuf, u64, Option<SystemTime>);
+type Identity = (TypeId, PathBuf, FileStamp);
 
 /// Opened files, shared by the scripts of a batch and by the turns of `--watch`.
 #[derive(Default)]
@@ -132,11 +131,16 @@ impl Library {
         if !meta.is_file() {
             return Err(format!("{} is not a file", path.display()));
         }
-        let identity = (TypeId::of::<T>(), path.to_owned(), meta.len(), changed(&meta));
+        let stamp = FileStamp::from(&meta);
+        let identity = (TypeId::of::<T>(), path.to_owned(), stamp);
         if let Some(known) = locked(&self.0).get(&identity).and_then(|known| known.clone().downcast().ok()) {
             return Ok(known);
         }
         let opened = Arc::new(open()?);
+        if FileStamp::of(path) != Some(stamp) {
+            // It changed while it was read, so no later script may take this for either version.
+            return Ok(opened);
+        }
         let mut all = locked(&self.0);
         if all.len() >= MAX_OPEN {
             all.retain(|_, it| Arc::strong_count(it) > 1);
@@ -146,15 +150,22 @@ impl Library {
     }
 }
 
-/// A copy can keep its source's modification time, but not its change time.
-#[cfg(unix)]
-fn changed(meta: &std::fs::Metadata) -> Option<SystemTime> {
-    use std::os::unix::fs::MetadataExt;
-    SystemTime::UNIX_EPOCH
-        .checked_add(std::time::Duration::new(meta.ctime().try_into().ok()?, meta.ctime_nsec() as u32))
-}
+/// What one script has opened. A file that is replaced while the script is resolved is still one file to all its scenes.
+#[derive(Default)]
+pub struct Opened(HashMap<(TypeId, PathBuf), Arc<dyn Any + Send + Sync>>);
 
-#[cfg(not(unix))]
-fn changed(meta: &std::fs::Metadata) -> Option<SystemTime> {
-    meta.modified().ok()
+impl Opened {
+    pub fn get_or_open<T: Any + Send + Sync, E>(
+        &mut self,
+        path: &Path,
+        open: impl FnOnce() -> Result<Arc<T>, E>,
+    ) -> Result<Arc<T>, E> {
+        let key = (TypeId::of::<T>(), path.to_owned());
+        if let Some(known) = self.0.get(&key).and_then(|known| known.clone().downcast().ok()) {
+            return Ok(known);
+        }
+        let opened = open()?;
+        self.0.insert(key, opened.clone());
+        Ok(opened)
+    }
 }

@@ -136,8 +136,9 @@ pub fn sound_length(sound: &SoundChoice, start: f64, builder: &mut Builder<'_>) 
     match sound {
         SoundChoice::Effect(effect) => Some(twe_sound::effect_length(*effect)),
         SoundChoice::File(src, place) => {
-            let measure = |path: &std::path::Path| {
-                SoundReader::open(path, None, 0.0)
+            let file = builder.open(src, place, media_file)?;
+            let measure = |_: &std::path::Path| {
+                SoundReader::open(&file, None, 0.0)
                     .and_then(SoundReader::remaining)
                     .map(Length)
                     .map_err(|error| error.to_string())

@@ -1,6 +1,6 @@
 //! The plan of the mix: speech, effects, tracks and music.
 
-use twe_media::{MediaFile, SoundReader};
+use twe_media::SoundReader;
 use twe_script::{Code, Music, Place, SoundChoice, SoundTrack, Trim};
 use twe_sound::{FileSource, Mix, Part, Source};
 
@@ -12,26 +12,23 @@ use crate::{
 /// Seconds over which music from a file goes out, where the video's end would cut it.
 const MUSIC_FADE: f64 = 1.5;
 
-/// A file that is known to hold sound.
-struct SoundFile(MediaFile);
+/// Marks a file that is known to hold sound.
+struct HasSound;
 
 fn file(src: &str, place: &Place, trim: Trim, looped: bool, builder: &mut Builder<'_>) -> Option<Source> {
-    let open = |path: &std::path::Path| {
-        SoundReader::open(path, None, 0.0)
-            .map_err(|error| error.to_string())
-            .and_then(|_| media_file(path))
-            .map(SoundFile)
-    };
-    let file = builder.open(src, place, open)?;
+    let file = builder.open(src, place, media_file)?;
+    let probe =
+        |_: &std::path::Path| SoundReader::open(&file, None, 0.0).map(|_| HasSound).map_err(|error| error.to_string());
+    builder.open(src, place, probe)?;
     if trim.start > 0.0
-        && SoundReader::open(&file.0.path, None, trim.start)
+        && SoundReader::open(&file, None, trim.start)
             .and_then(|mut reader| reader.read(&mut [[0.0; 2]]))
             .is_ok_and(|read| read == 0)
     {
         return builder
             .report(place.error(Code::BadValue, format!("`trim` starts at {} s, after the end of {src}", trim.start)));
     }
-    Some(Source::File(FileSource { looped, ..FileSource::new(file.0.clone(), trim) }))
+    Some(Source::File(FileSource { looped, ..FileSource::new((*file).clone(), trim) }))
 }
 
 pub fn source(sound: &SoundChoice, trim: Trim, looped: bool, builder: &mut Builder<'_>) -> Option<Source> {

@@ -2,12 +2,11 @@
 
 use std::{
     collections::BTreeSet,
-    path::Path,
     sync::{Arc, LazyLock, Mutex},
 };
 
 use resvg::usvg::{self, FontData, FontFamily, FontKey, FontResolver, FontdbResolver, ImageHrefResolver, fontdb};
-use twe_media::{MAX_PIXELS, Still};
+use twe_media::{MAX_PIXELS, MediaFile, Still};
 use twe_store::locked;
 
 pub const GZIP: &[u8] = b"\x1f\x8b";
@@ -63,13 +62,13 @@ impl FontResolver for Noting {
 }
 
 /// Reads a file, which may be compressed.
-pub fn open(path: &Path, is_compressed: bool) -> Result<Drawing, String> {
-    let fail = |cause: String| format!("cannot read {}: {cause}", path.display());
+pub fn open(file: &MediaFile, is_compressed: bool) -> Result<Drawing, String> {
+    let fail = |cause: String| format!("cannot read {}: {cause}", file.path.display());
     if !is_compressed {
-        return parse(twe_store::read_text(path).map_err(|error| error.to_string())?.as_bytes()).map_err(fail);
+        return parse(file.read_text().map_err(|error| error.to_string())?.as_bytes()).map_err(fail);
     }
     let unpack = |file| twe_store::read_at_most(flate2::read::GzDecoder::new(file), MAX_UNPACKED_MB);
-    let bytes = std::fs::File::open(path).and_then(unpack).map_err(|error| error.to_string());
+    let bytes = file.reader().and_then(unpack).map_err(|error| error.to_string());
     bytes.and_then(|bytes| parse(&bytes)).map_err(fail)
 }
 

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     io::{Cursor, Read},
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc, Mutex, OnceLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -77,7 +77,7 @@ impl Speaker {
         self.cache.get(Shelf::Speech, line.key())?.open().ok()?.read_to_end(&mut json).ok()?;
         let sound = match &line.recording {
             Some((file, trim)) => Sound { file: file.clone(), trim: *trim, _blob: None },
-            None => stored(self.cache.get(Shelf::Speech, sound_key(line))?, line),
+            None => stored(self.cache.get(Shelf::Speech, sound_key(line))?, line).ok()?,
         };
         Some(Utterance { sound: Some(sound), ..serde_json::from_slice(&json).ok()? })
     }
@@ -85,9 +85,7 @@ impl Speaker {
     fn say(&self, line: &Line, monitor: &dyn Monitor) -> Result<Utterance> {
         let said = line.spoken.as_deref().unwrap_or(&line.text);
         let words: Vec<_> = written_words(said).into_iter().map(|word| &said[word]).collect();
-        let store = |bytes: &[u8]| {
-            Ok::<_, SpeechError>(stored(self.cache.put_bytes(Shelf::Speech, sound_key(line), bytes)?, line))
-        };
+        let store = |bytes: &[u8]| stored(self.cache.put_bytes(Shelf::Speech, sound_key(line), bytes)?, line);
         let (sound, recital) = match (&line.recording, &line.voice.engine) {
             (Some((file, trim)), _) => (Sound { file: file.clone(), trim: *trim, _blob: None }, None),
             (_, Engine::Endpoint { url, model, voice }) => {
@@ -139,8 +137,10 @@ impl Speaker {
 
     fn recite(&self, words: &[&str], voice: &Voice, monitor: &dyn Monitor) -> Result<Recital> {
         let (model, speaker) = match &voice.engine {
-            Engine::Piper { name, speaker } => (self.model(&voice.engine, || self.voices.get(name, monitor))?, speaker),
-            Engine::PiperFile { model, speaker } => (self.model(&voice.engine, || Ok(model.path.clone()))?, speaker),
+            Engine::Piper { name, speaker } => {
+                (self.model(&voice.engine, || Piper::load_installed(&self.voices.get(name, monitor)?))?, speaker)
+            }
+            Engine::PiperFile { model, speaker } => (self.model(&voice.engine, || Piper::load_own(model))?, speaker),
             Engine::Espeak(name) | Engine::Endpoint { voice: name, .. } => {
                 let espeak = Espeak::open(name)?;
                 let sentences = sentences(&normalise(words, name), &espeak)?;
@@ -156,12 +156,10 @@ impl Speaker {
         join(&sentences, voice.speed, |sentence| model.say(&sentence.ipa, speaker.as_deref(), voice.speed, voice.pitch))
     }
 
-    fn model(&self, engine: &Engine, path: impl FnOnce() -> Result<PathBuf>) -> Result<Arc<Piper>> {
+    fn model(&self, engine: &Engine, load: impl FnOnce() -> Result<Piper>) -> Result<Arc<Piper>> {
         let slot = locked(&self.models).entry(engine.clone()).or_default().clone();
         // A failure is shared with the lines that waited for it, but the next script tries again.
-        slot.get_or_init(|| Piper::load(&path()?).map(Arc::new))
-            .clone()
-            .inspect_err(|_| drop(locked(&self.models).remove(engine)))
+        slot.get_or_init(|| load().map(Arc::new)).clone().inspect_err(|_| drop(locked(&self.models).remove(engine)))
     }
 }
 
@@ -178,9 +176,9 @@ fn sound_key(line: &Line) -> Digest {
     Digest::of((line.key(), "sound"))
 }
 
-fn stored(blob: Blob, line: &Line) -> Sound {
-    let file = MediaFile { path: blob.path().into(), digest: sound_key(line) };
-    Sound { file, trim: Trim::default(), _blob: Some(Arc::new(blob)) }
+fn stored(blob: Blob, line: &Line) -> Result<Sound> {
+    let file = MediaFile::open_as(blob.path(), sound_key(line))?;
+    Ok(Sound { file, trim: Trim::default(), _blob: Some(Arc::new(blob)) })
 }
 
 fn wav(recital: &Recital) -> hound::Result<Vec<u8>> {
@@ -205,7 +203,7 @@ fn level(samples: &[[f32; 2]]) -> u8 {
 
 /// A sound's samples at a third of the rate if `keep`, its loudness as the mix will play it, and its levels.
 fn listen(sound: &Sound, keep: bool) -> Result<(Recital, Loudness, Vec<u8>)> {
-    let mut reader = SoundReader::open(&sound.file.path, None, sound.trim.start)?;
+    let mut reader = SoundReader::open(&sound.file, None, sound.trim.start)?;
     let mut meter = Loudness::default();
     let mut left = sound.trim.end.map_or(usize::MAX, |end| ((end - sound.trim.start) * f64::from(RATE)) as usize);
     let (mut heard, mut block, mut total) = (Recital { rate: RATE / 3, ..Recital::default() }, vec![[0.0; 2]; 4800], 0);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use twe_store::Digest;
+use twe_store::{Digest, MediaFile};
 
 use crate::{DEFAULT_VOICE, FEATURED, Result, SpeechError};
 
@@ -35,15 +35,33 @@ pub enum Engine {
 }
 
 /// A model that the user supplies. Only its content counts in keys.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct ModelFile {
-    pub path: PathBuf,
-    digest: [Digest; 2],
+    pub(crate) weights: MediaFile,
+    pub(crate) config: MediaFile,
 }
+
+impl ModelFile {
+    fn open(path: &Path) -> Result<Self> {
+        Ok(Self { weights: MediaFile::open(path)?, config: MediaFile::open(&path.with_added_extension("json"))? })
+    }
+
+    fn digests(&self) -> [Digest; 2] {
+        [self.weights.digest, self.config.digest]
+    }
+}
+
+impl PartialEq for ModelFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.digests() == other.digests()
+    }
+}
+
+impl Eq for ModelFile {}
 
 impl std::hash::Hash for ModelFile {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.digest.hash(state);
+        self.digests().hash(state);
     }
 }
 
@@ -85,8 +103,7 @@ impl Engine {
             }
         })?;
         let path = if path.is_dir() { only_model(&path)? } else { path };
-        let digest = [Digest::of_file(&path)?, Digest::of_file(&path.with_added_extension("json"))?];
-        Ok(Self::PiperFile { model: ModelFile { path, digest }, speaker })
+        Ok(Self::PiperFile { model: ModelFile::open(&path)?, speaker })
     }
 }
 

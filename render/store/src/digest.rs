@@ -25,9 +25,13 @@ impl Digest {
     pub fn of_file(path: &Path) -> Result<Self, FileError> {
         let mut hasher = blake3::Hasher::new();
         hasher.update_reader(File::open(path).reading(path)?).reading(path)?;
+        Ok(Self::of_hashed(&hasher))
+    }
+
+    pub(crate) fn of_hashed(hasher: &blake3::Hasher) -> Self {
         let mut bytes = [0; 16];
         hasher.finalize_xof().fill(&mut bytes);
-        Ok(Self(u128::from_le_bytes(bytes)))
+        Self(u128::from_le_bytes(bytes))
     }
 }
 

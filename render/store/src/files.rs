@@ -57,11 +57,15 @@ pub fn read_at_most(source: impl Read, megabytes: u64) -> io::Result<Vec<u8>> {
 
 /// Reads UTF-8, or UTF-16 with its byte order mark. Every line of the result ends in a line feed alone.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    let bytes = fs::File::open(path).and_then(|file| read_at_most(file, MAX_TEXT_MB)).reading(path)?;
+    fs::File::open(path).and_then(decode_text).reading(path)
+}
+
+pub(crate) fn decode_text(source: impl Read) -> io::Result<String> {
+    let bytes = read_at_most(source, MAX_TEXT_MB)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let line = text.split('\u{fffd}').next().map_or(0, |before| before.matches('\n').count()) + 1;
-        return Err(io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8"))).reading(path);
+        return Err(io::Error::other(format!("line {line} is not UTF-8; save the file as UTF-8")));
     }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

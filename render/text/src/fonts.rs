@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::Path, sync::Arc};
 
 use parley::{
-    FontContext, FontFamily, FontFamilyName, LayoutContext,
+    FontContext, FontData, FontFamily, FontFamilyName, LayoutContext,
     fontique::{Blob, Collection, CollectionOptions, FontInfoOverride, GenericFamily, SourceCache},
 };
 use skrifa::{FontRef, MetadataProvider, raw::TableProvider};
@@ -46,18 +46,30 @@ pub struct Fonts {
     found: Vec<String>,
     system_loaded: bool,
     faces: HashMap<Digest, Arc<Face>>,
+    /// Fonts' bytes where nothing can change them, by the id that the collection knows them by.
+    in_memory: HashMap<u64, Blob<u8>>,
 }
 
 impl Default for Fonts {
     fn default() -> Self {
         let mut collection = Collection::new(CollectionOptions { shared: false, system_fonts: false });
+        let mut in_memory = HashMap::new();
         for font in twe_assets::FONTS {
-            collection.register_fonts(Blob::new(Arc::new(*font)), None);
+            let bytes = Blob::new(Arc::new(*font));
+            collection.register_fonts(bytes.clone(), None);
+            in_memory.insert(bytes.id(), bytes);
         }
         let emoji = collection.family_id(EMOJI);
         collection.set_generic_families(GenericFamily::Emoji, emoji.into_iter());
         let context = FontContext { collection, source_cache: SourceCache::default() };
-        Self { context, layout: LayoutContext::new(), found: Vec::new(), system_loaded: false, faces: HashMap::new() }
+        Self {
+            context,
+            layout: LayoutContext::new(),
+            found: Vec::new(),
+            system_loaded: false,
+            faces: HashMap::new(),
+            in_memory,
+        }
     }
 }
 
@@ -98,9 +110,11 @@ impl Fonts {
         let name = Digest::of(&bytes).to_string();
         if self.context.collection.family_id(&name).is_none() {
             let renamed = FontInfoOverride { family_name: Some(&name), ..Default::default() };
-            if self.context.collection.register_fonts(Blob::new(Arc::new(bytes)), Some(renamed)).is_empty() {
+            let bytes = Blob::new(Arc::new(bytes));
+            if self.context.collection.register_fonts(bytes.clone(), Some(renamed)).is_empty() {
                 return Err(TextError::NotAFont(path.display().to_string()));
             }
+            self.in_memory.insert(bytes.id(), bytes);
         }
         Ok(Family(name.into()))
     }
@@ -151,6 +165,10 @@ impl Fonts {
         let weight = run.font_attrs().weight.value().to_bits();
         let key = Digest::of((font.data.id(), font.index, &coordinates, weight, synthesis.skew().is_some()));
         let make = || {
+            // An installed font is mapped from its file, so writing over that would change glyphs under their digest.
+            let copy = || Blob::new(Arc::new(font.data.data().to_vec()));
+            let bytes = self.in_memory.entry(font.data.id()).or_insert_with(copy);
+            let font = FontData::new(bytes.clone(), font.index);
             let tables = FontRef::from_index(font.data.data(), font.index).ok();
             let is_colour =
                 tables.as_ref().is_some_and(|it| it.colr().is_ok() || it.cbdt().is_ok() || it.sbix().is_ok());
@@ -161,7 +179,7 @@ impl Fonts {
             let slant = synthesis.skew().filter(|_| !is_colour).unwrap_or(0.0);
             let digest = Digest::of((font.data.data(), font.index, &coordinates, smeared, slant.to_bits()));
             let embolden = if smeared { 0.016 } else { 0.0 };
-            Arc::new(Face { font: font.clone(), coordinates, slant, embolden, is_colour, digest })
+            Arc::new(Face { font, coordinates, slant, embolden, is_colour, digest })
         };
         self.faces.entry(key).or_insert_with(make).clone()
     }

@@ -50,13 +50,15 @@ impl Decoders {
         let at = match chosen {
             Some(at) => at,
             None => {
-                self.open.push(Decoder::new(clip.clone()).map_err(fail)?);
+                self.open.push(clip.file.decoding(|| Decoder::new(clip.clone()))?.map_err(fail)?);
                 self.open.len() - 1
             }
         };
         let decoder = &mut self.open[at];
         decoder.used = self.clock;
-        decoder.advance_to(stamp).map_err(fail)?;
+        // It may have been opened on another file with the same content.
+        let its_clip = decoder.clip.clone();
+        its_clip.file.decoding(|| decoder.advance_to(stamp))?.map_err(fail)?;
         decoder.converter.convert(&decoder.frame, clip).map_err(fail)
     }
 
@@ -80,7 +82,7 @@ struct Decoder {
 
 impl Decoder {
     fn new(clip: Arc<Clip>) -> Result<Self, Error> {
-        let mut input = ffi::open_input(&clip.file.path)?;
+        let mut input = ffi::open_input(&clip.file)?;
         ffi::discard_others(&mut input, clip.stream);
         let decoder = open(&input.stream(clip.stream).ok_or(Error::StreamNotFound)?)?;
         Ok(Self {

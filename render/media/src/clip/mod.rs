@@ -9,7 +9,7 @@ use ffmpeg_next::{Error, Packet, codec, format::stream::Stream, media::Type};
 pub use frame::{ClipFrame, Planar};
 use image::metadata::Orientation;
 
-use crate::{MediaFile, Result, bitmap::is_sideways, check_size, ffi, unreadable};
+use crate::{MediaFile, Result, bitmap::is_sideways, check_size, decode, ffi};
 
 pub struct Clip {
     pub file: MediaFile,
@@ -36,12 +36,12 @@ pub struct Clip {
 
 impl Clip {
     pub fn open(file: MediaFile) -> Result<Self> {
-        Self::index(file.clone()).map_err(|cause| unreadable(&file.path, cause))
+        decode(&file, || Self::index(file.clone()))
     }
 
     fn index(file: MediaFile) -> Result<Self, String> {
-        crate::whole::check(&file.path)?;
-        let mut input = ffi::open_input(&file.path).map_err(|error| match error {
+        crate::whole::check(&file)?;
+        let mut input = ffi::open_input(&file).map_err(|error| match error {
             Error::Other { errno: libc::EINVAL } => "it is a playlist, or in a format that twe does not read".into(),
             _ => format!("it is not a whole clip ({error})"),
         })?;

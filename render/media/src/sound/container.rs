@@ -1,7 +1,5 @@
 //! The sound of clips, and of the files that Symphonia does not read, through FFmpeg.
 
-use std::path::Path;
-
 use ffmpeg_next::{
     Error, Packet, codec, decoder,
     format::{Sample as Format, context::Input},
@@ -10,7 +8,7 @@ use ffmpeg_next::{
 };
 
 use super::{Chunk, Decoder};
-use crate::ffi;
+use crate::{MediaFile, ffi};
 
 pub struct ContainerDecoder {
     input: Input,
@@ -29,9 +27,9 @@ fn gapless_length(input: &Input) -> Option<u64> {
 
 impl ContainerDecoder {
     /// Starts somewhere before `seek`, a time in the container.
-    pub fn open(path: &Path, seek: Option<f64>) -> Result<Self, String> {
-        crate::whole::check(path)?;
-        let mut input = ffi::open_input(path).map_err(|error| format!("it is not a sound file ({error})"))?;
+    pub fn open(file: &MediaFile, seek: Option<f64>) -> Result<Self, String> {
+        crate::whole::check(file)?;
+        let mut input = ffi::open_input(file).map_err(|error| format!("it is not a sound file ({error})"))?;
         let stream = input.streams().best(Type::Audio).ok_or("it has no sound")?;
         let context = codec::Context::from_parameters(stream.parameters());
         let decoder = context.and_then(|context| {

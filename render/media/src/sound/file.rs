@@ -2,9 +2,7 @@
 
 use std::{
     collections::VecDeque,
-    fs::File,
-    io::{ErrorKind, Seek},
-    path::Path,
+    io::{self, ErrorKind, Read, Seek, SeekFrom},
 };
 
 use symphonia::core::{
@@ -12,10 +10,11 @@ use symphonia::core::{
     codecs::audio::{AudioDecoder, well_known::CODEC_ID_VORBIS},
     errors::Error,
     formats::{FormatReader, TrackType},
-    io::MediaSourceStream,
+    io::{MediaSource, MediaSourceStream},
     packet::Packet,
     units::Duration,
 };
+use twe_store::{MediaFile, MediaReader};
 
 use super::{Chunk, Decoder};
 use crate::whole::bytes_at;
@@ -31,6 +30,34 @@ pub struct FileDecoder {
     held: VecDeque<Packet>,
 }
 
+/// A file as Symphonia takes it.
+struct Input {
+    reader: MediaReader,
+    length: u64,
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(buffer)
+    }
+}
+
+impl Seek for Input {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.reader.seek(target)
+    }
+}
+
+impl MediaSource for Input {
+    fn is_seekable(&self) -> bool {
+        true
+    }
+
+    fn byte_len(&self) -> Option<u64> {
+        Some(self.length)
+    }
+}
+
 fn default_track(format: &dyn FormatReader) -> Option<(u32, Box<dyn AudioDecoder>)> {
     let track = format.default_track(TrackType::Audio)?;
     let parameters = track.codec_params.as_ref()?.audio()?;
@@ -38,15 +65,17 @@ fn default_track(format: &dyn FormatReader) -> Option<(u32, Box<dyn AudioDecoder
 }
 
 /// Whether more samples follow those that a WAV's header counts, as when a recorder died before updating it.
-pub fn is_longer_wav(path: &Path) -> bool {
+pub fn is_longer_wav(file: &MediaFile) -> bool {
     let after_data = || {
-        let (mut file, mut at) = (File::open(path).ok()?, 12);
-        bytes_at(&mut file, 0).filter(|magic| magic == b"RIFF")?;
+        let mut reader = file.reader().ok()?;
+        let mut at = 12;
+        bytes_at(&mut reader, 0).filter(|magic| magic == b"RIFF")?;
         loop {
-            let (id, size) = (bytes_at(&mut file, at)?, u64::from(u32::from_le_bytes(bytes_at(&mut file, at + 4)?)));
+            let (id, size) =
+                (bytes_at(&mut reader, at)?, u64::from(u32::from_le_bytes(bytes_at(&mut reader, at + 4)?)));
             at += 8 + size;
             if &id == b"data" {
-                return bytes_at::<1024>(&mut file, at);
+                return bytes_at::<1024>(&mut reader, at);
             }
             at += Some(size % 2).filter(|_| id.is_ascii() && id[0] != 0)?;
         }
@@ -58,18 +87,18 @@ pub fn is_longer_wav(path: &Path) -> bool {
 
 impl FileDecoder {
     /// `None` where the file is not one of Symphonia's.
-    pub fn open(path: &Path) -> Option<Self> {
-        let mut file = File::open(path).ok()?;
+    pub fn open(file: &MediaFile) -> Option<Self> {
+        let mut reader = file.reader().ok()?;
         // Its probe would search any container for what looks like an MP3 frame, so the start must be known.
         let is_known = matches!(
-            &bytes_at(&mut file, 0)?,
+            &bytes_at(&mut reader, 0)?,
             b"RIFF" | b"FORM" | b"fLaC" | b"OggS" | [b'I', b'D', b'3', _] | [0xff, 0xfa | 0xfb | 0xf2 | 0xf3, ..]
         );
-        if !is_known || is_longer_wav(path) {
+        if !is_known || is_longer_wav(file) {
             return None;
         }
-        file.rewind().ok()?;
-        let stream = MediaSourceStream::new(Box::new(file), Default::default());
+        reader.rewind().ok()?;
+        let stream = MediaSourceStream::new(Box::new(Input { reader, length: file.length() }), Default::default());
         let probe = symphonia::default::get_probe();
         let format = probe.probe(&Default::default(), stream, Default::default(), Default::default()).ok()?;
         let (track, decoder) = default_track(&*format)?;

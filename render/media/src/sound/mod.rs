@@ -6,17 +6,14 @@ mod file;
 mod level;
 mod resampler;
 
-use std::{
-    collections::VecDeque,
-    path::{Path, PathBuf},
-};
+use std::collections::VecDeque;
 
 pub(crate) use file::is_longer_wav;
 pub use level::{Loudness, to_i16};
 use resampler::Resampler;
 pub use resampler::resample;
 
-use crate::{Result, unreadable};
+use crate::{MediaFile, Result, decode, unreadable};
 
 /// Samples a second, everywhere after this point.
 pub const RATE: u32 = 48_000;
@@ -42,9 +39,20 @@ trait Decoder {
     fn next(&mut self, chunk: &mut Chunk) -> Result<bool, String>;
 }
 
+/// Symphonia starts faster and is exact about padding; FFmpeg has the containers and codecs that it lacks.
+fn open_decoder(file: &MediaFile, origin: Option<f64>, start: f64) -> Result<Box<dyn Decoder>, String> {
+    if origin.is_none()
+        && let Some(decoder) = file::FileDecoder::open(file)
+    {
+        return Ok(Box::new(decoder));
+    }
+    let seek = origin.map(|origin| origin + start);
+    Ok(Box::new(container::ContainerDecoder::open(file, seek)?))
+}
+
 /// Reads a sound file, or a clip's sound, from a given time on.
 pub struct SoundReader {
-    path: PathBuf,
+    file: MediaFile,
     decoder: Box<dyn Decoder>,
     chunk: Chunk,
     resampler: Option<Resampler>,
@@ -61,20 +69,13 @@ pub struct SoundReader {
 
 impl SoundReader {
     /// `origin` is a clip's [`crate::Clip::origin`]; a sound file starts at its first sample.
-    pub fn open(path: &Path, origin: Option<f64>, start: f64) -> Result<Self> {
-        // Symphonia starts faster and is exact about padding; FFmpeg has the containers and codecs that it lacks.
-        let decoder: Box<dyn Decoder> = match origin.is_none().then(|| file::FileDecoder::open(path)).flatten() {
-            Some(decoder) => Box::new(decoder),
-            None => {
-                let seek = origin.map(|origin| origin + start);
-                Box::new(container::ContainerDecoder::open(path, seek).map_err(|cause| unreadable(path, cause))?)
-            }
-        };
+    pub fn open(file: &MediaFile, origin: Option<f64>, start: f64) -> Result<Self> {
+        let decoder = decode(file, || open_decoder(file, origin, start))?;
         let (chunk, ready) = Default::default();
         let lead = (start.min(0.05) * f64::from(RATE)) as usize;
         let wanted = start - lead as f64 / f64::from(RATE);
         Ok(Self {
-            path: path.into(),
+            file: file.clone(),
             decoder,
             chunk,
             resampler: None,
@@ -90,7 +91,7 @@ impl SoundReader {
     /// Fills as much of `out` as there is sound for, and says how much that was.
     pub fn read(&mut self, out: &mut [Sample]) -> Result<usize> {
         while self.ready.len() < self.lead + out.len() && !self.ended {
-            self.decode().map_err(|cause| unreadable(&self.path, cause))?;
+            self.decode_chunk()?;
         }
         self.ready.drain(..std::mem::take(&mut self.lead).min(self.ready.len()));
         let count = out.len().min(self.ready.len());
@@ -100,14 +101,23 @@ impl SoundReader {
 
     /// The seconds that are left, counted by decoding: headers are often wrong.
     pub fn remaining(mut self) -> Result<f64> {
-        while self.decoder.next(&mut self.chunk).map_err(|cause| unreadable(&self.path, cause))? {
+        while self.next_chunk()? {
             self.decoded += (self.chunk.samples.len() / self.chunk.channels.max(1)) as f64 / f64::from(self.chunk.rate);
         }
         Ok((self.decoded - self.wanted - self.lead as f64 / f64::from(RATE)).max(0.0))
     }
 
-    fn decode(&mut self) -> Result<(), String> {
-        self.ended = !self.decoder.next(&mut self.chunk)?;
+    /// False at the end.
+    fn next_chunk(&mut self) -> Result<bool> {
+        decode(&self.file, || self.decoder.next(&mut self.chunk))
+    }
+
+    fn decode_chunk(&mut self) -> Result<()> {
+        self.ended = !self.next_chunk()?;
+        self.queue_chunk().map_err(|cause| unreadable(&self.file.path, cause))
+    }
+
+    fn queue_chunk(&mut self) -> Result<(), String> {
         let Chunk { samples, channels, mask, rate, time } = &self.chunk;
         if let Some(mut resampler) = self.resampler.take_if(|resampler| self.ended || resampler.from != *rate) {
             resampler.finish(&mut self.ready);

@@ -2,9 +2,7 @@
 
 use std::{
     error::Error,
-    fs::{self, File},
-    io::{self, BufReader, Read, Seek, SeekFrom},
-    path::Path,
+    io::{self, Read, Seek, SeekFrom},
     sync::Arc,
 };
 
@@ -13,6 +11,7 @@ use image::{
     codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
 };
 use moxcms::{ColorProfile, DataColorSpace};
+use twe_store::{MediaFile, MediaReader};
 use zune_jpeg::{
     JpegDecoder,
     zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions},
@@ -31,18 +30,18 @@ pub struct Header {
     pub frames: Vec<(f64, Arc<Bitmap>)>,
 }
 
-fn open_heif(path: &Path) -> Result<Option<Heif>> {
+fn open_heif(file: &MediaFile) -> Result<Option<Heif>> {
     let mut head = Vec::new();
-    File::open(path)?.take(12).read_to_end(&mut head)?;
+    file.reader()?.take(12).read_to_end(&mut head)?;
     if !heif::is_format(&head) {
         return Ok(None);
     }
-    crate::whole::check(path)?;
-    Ok(Some(Heif::open(fs::read(path)?)?))
+    crate::whole::check(file)?;
+    Ok(Some(Heif::open(file.read_all()?)?))
 }
 
-fn reader(path: &Path) -> Result<ImageReader<BufReader<File>>> {
-    let mut reader = ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?;
+fn reader(file: &MediaFile) -> Result<ImageReader<MediaReader>> {
+    let mut reader = ImageReader::new(file.reader()?).with_guessed_format()?;
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_PIXELS * 8);
     reader.limits(limits);
@@ -52,22 +51,22 @@ fn reader(path: &Path) -> Result<ImageReader<BufReader<File>>> {
     }
 }
 
-pub fn header(path: &Path) -> Result<Header> {
-    if let Some(heif) = open_heif(path)? {
+pub fn header(file: &MediaFile) -> Result<Header> {
+    if let Some(heif) = open_heif(file)? {
         return Ok(Header { size: check_size(heif.size()?)?, opaque: !heif.has_alpha(), frames: Vec::new() });
     }
-    let reader = reader(path)?;
+    let reader = reader(file)?;
     let (format, mut decoder) = (reader.format(), reader.into_decoder()?);
     let (width, height) = check_size(decoder.dimensions())?;
-    if format == Some(ImageFormat::Jpeg) && is_cut_jpeg(path)? {
+    if format == Some(ImageFormat::Jpeg) && is_cut_jpeg(file)? {
         return Err("the file is cut short".into());
     }
     let size = if decoder.orientation().is_ok_and(is_sideways) { (height, width) } else { (width, height) };
-    Ok(Header { size, opaque: !decoder.color_type().has_alpha(), frames: animation(path, format)? })
+    Ok(Header { size, opaque: !decoder.color_type().has_alpha(), frames: animation(file, format)? })
 }
 
-pub fn decode(path: &Path) -> Result<Bitmap> {
-    if let Some(heif) = open_heif(path)? {
+pub fn decode(file: &MediaFile) -> Result<Bitmap> {
+    if let Some(heif) = open_heif(file)? {
         let (profile, is_premultiplied, mut image) = (heif.profile(), heif.is_premultiplied(), heif.decode()?);
         if is_premultiplied {
             image = Bitmap { width: image.width(), height: image.height(), data: image.into_raw() }.into_straight();
@@ -75,15 +74,15 @@ pub fn decode(path: &Path) -> Result<Bitmap> {
         profile.and_then(|profile| colour::to_srgb(&mut image, &profile));
         return Ok(Bitmap::from_straight(image));
     }
-    let reader = reader(path)?;
+    let reader = reader(file)?;
     let (format, mut decoder) = (reader.format(), reader.into_decoder()?);
     let (orientation, size) = (decoder.orientation()?, decoder.dimensions());
     // `image` drops a TIFF's profile if that is large beside its pixels.
-    let of_tiff = || open_tiff(path)?.get_tag_u8_vec(tiff::tags::Tag::IccProfile).ok();
+    let of_tiff = || open_tiff(file)?.get_tag_u8_vec(tiff::tags::Tag::IccProfile).ok();
     let profile = if format == Some(ImageFormat::Tiff) { of_tiff() } else { decoder.icc_profile()? };
     let profile = profile.and_then(|bytes| ColorProfile::new_from_slice(&bytes).ok());
     let press = profile.as_ref().filter(|profile| profile.color_space == DataColorSpace::Cmyk);
-    let image = match press.and_then(|press| colour::from_inks(&inks(path, format)?, size, press)) {
+    let image = match press.and_then(|press| colour::from_inks(&inks(file, format)?, size, press)) {
         Some(image) => image,
         None => {
             let mut image = DynamicImage::from_decoder(decoder)?.into_rgba8();
@@ -94,8 +93,8 @@ pub fn decode(path: &Path) -> Result<Bitmap> {
     Ok(Bitmap::from_straight(image).oriented(orientation))
 }
 
-fn open_tiff(path: &Path) -> Option<tiff::decoder::Decoder<BufReader<File>>> {
-    tiff::decoder::Decoder::new(BufReader::new(File::open(path).ok()?)).ok()
+fn open_tiff(file: &MediaFile) -> Option<tiff::decoder::Decoder<MediaReader>> {
+    tiff::decoder::Decoder::new(file.reader().ok()?).ok()
 }
 
 fn jpeg_options() -> DecoderOptions {
@@ -103,37 +102,39 @@ fn jpeg_options() -> DecoderOptions {
 }
 
 /// A CMYK picture's own samples, which `image` turns into RGB without the profile.
-fn inks(path: &Path, format: Option<ImageFormat>) -> Option<Vec<u8>> {
+fn inks(file: &MediaFile, format: Option<ImageFormat>) -> Option<Vec<u8>> {
     if format == Some(ImageFormat::Tiff) {
-        return match open_tiff(path)?.with_limits(tiff::decoder::Limits::unlimited()).read_image().ok()? {
+        return match open_tiff(file)?.with_limits(tiff::decoder::Limits::unlimited()).read_image().ok()? {
             tiff::decoder::DecodingResult::U8(inks) => Some(inks),
             tiff::decoder::DecodingResult::U16(inks) => Some(inks.iter().map(|ink| (ink >> 8) as u8).collect()),
             _ => None,
         };
     }
     let options = jpeg_options().jpeg_set_out_colorspace(ColorSpace::CMYK);
-    let inverted = JpegDecoder::new_with_options(ZCursor::new(fs::read(path).ok()?), options).decode().ok()?;
+    let inverted = JpegDecoder::new_with_options(ZCursor::new(file.read_all().ok()?), options).decode().ok()?;
     Some(inverted.into_iter().map(|ink| 255 - ink).collect())
 }
 
 /// The decoder fills what is missing with grey, unless it is strict, and then it also refuses files that are only
 /// untidy. So it is asked only about a file whose last scan has no end marker.
-fn is_cut_jpeg(path: &Path) -> io::Result<bool> {
+fn is_cut_jpeg(file: &MediaFile) -> io::Result<bool> {
     const SCAN: [u8; 2] = [0xff, 0xda];
     const END: [u8; 2] = [0xff, 0xd9];
-    let (mut file, mut tail) = (File::open(path)?, [0; 2]);
-    file.seek(SeekFrom::End(-2)).and_then(|_| file.read_exact(&mut tail))?;
+    let mut reader = file.reader()?;
+    let mut tail = [0; 2];
+    reader.seek(SeekFrom::End(-2))?;
+    reader.read_exact(&mut tail)?;
     if tail == END {
         return Ok(false);
     }
-    let bytes = fs::read(path)?;
+    let bytes = file.read_all()?;
     let has_end = bytes.windows(2).rfind(|marker| *marker == SCAN || *marker == END).is_some_and(|last| last == END);
     let strict = jpeg_options().set_strict_mode(true);
     Ok(!has_end && JpegDecoder::new_with_options(ZCursor::new(bytes), strict).decode().is_err())
 }
 
-fn animation(path: &Path, format: Option<ImageFormat>) -> Result<Vec<(f64, Arc<Bitmap>)>> {
-    let input = BufReader::new(File::open(path)?);
+fn animation(file: &MediaFile, format: Option<ImageFormat>) -> Result<Vec<(f64, Arc<Bitmap>)>> {
+    let input = file.reader()?;
     let source: Option<Frames<'static>> = match format {
         Some(ImageFormat::Gif) => Some(GifDecoder::new(input)?.into_frames()),
         Some(ImageFormat::WebP) => {

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use fast_image_resize::FilterType;
 use twe_store::Digest;
 
-use crate::{Bitmap, MediaFile, Result, unreadable};
+use crate::{Bitmap, MediaFile, Result, decode, unreadable};
 
 /// Decoded pictures are shared by all threads and renders, up to this many bytes.
 const SHARED_BYTES: usize = 24 << 20;
@@ -32,7 +32,7 @@ pub struct Still {
 impl Still {
     /// The format is read from the content, whatever the file's name.
     pub fn open(file: MediaFile) -> Result<Self> {
-        let header = file::header(&file.path).map_err(|cause| unreadable(&file.path, cause))?;
+        let header = decode(&file, || file::header(&file))?;
         let file::Header { size: (width, height), opaque, frames } = header;
         Ok(Self { width, height, opaque, frames, file })
     }
@@ -71,10 +71,20 @@ impl Still {
         if let Some((_, bitmap)) = self.frames.get(frame) {
             return Ok(reduce(bitmap.clone()));
         }
-        let (slot, finer) = shared((self.file.digest, level));
-        let full =
-            || finer.map_or_else(|| file::decode(&self.file.path).map(Arc::new).map_err(|error| error.to_string()), Ok);
-        slot.get_or_init(|| full().map(reduce)).clone().map_err(|cause| unreadable(&self.file.path, cause))
+        let key = (self.file.digest, level);
+        let (slot, finer) = shared(key);
+        let full = || finer.map_or_else(|| self.decode(), Ok);
+        slot.get_or_init(|| full().map(reduce)).clone().map_err(|cause| {
+            // The failure is not kept, since a file that was replaced may be put back.
+            twe_store::locked(&SHARED).retain(|(other, _)| *other != key);
+            unreadable(&self.file.path, cause)
+        })
+    }
+
+    /// The picture at its full size, or the cause of the failure.
+    fn decode(&self) -> Result<Arc<Bitmap>, String> {
+        let decoded = self.file.decoding(|| file::decode(&self.file)).map_err(|error| error.cause.to_string())?;
+        decoded.map(Arc::new).map_err(|error| error.to_string())
     }
 }
 

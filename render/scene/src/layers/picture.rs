@@ -60,8 +60,8 @@ pub fn is_picture_file(path: &Path) -> bool {
 
 /// The art, and the fonts that it lacks.
 fn svg(path: &Path) -> Result<(Arc<Art>, Vec<String>), String> {
-    let (file, svg::Drawing { tree, lacking }) =
-        (media_file(path)?, svg::open(path, head(path).starts_with(svg::GZIP))?);
+    let file = media_file(path)?;
+    let svg::Drawing { tree, lacking } = svg::open(&file, head(path).starts_with(svg::GZIP))?;
     // Text is written out as outlines here, so the digest covers the fonts that it was set in.
     let outlines = tree.has_text_nodes().then(|| tree.to_string(&Default::default()));
     Ok((

@@ -32,9 +32,9 @@ pub struct Request<'a> {
 /// `found` holds the reader's errors, which this adds to.
 pub fn resolve(script: &Script, found: Vec<Diagnostic>, request: Request<'_>) -> Result<Timeline, Vec<Diagnostic>> {
     let canvas = request.options.size.unwrap_or(script.size);
-    let (typesetter, files, missing, layers, sounds) = Default::default();
+    let (typesetter, files, missing, opened, layers, sounds) = Default::default();
     let canvas = Size::new(canvas.width.into(), canvas.height.into());
-    let mut builder = Builder { request, canvas, typesetter, found, files, missing, layers, sounds };
+    let mut builder = Builder { request, canvas, typesetter, found, files, missing, opened, layers, sounds };
     // A reader that gave up has left things out, and what follows from that would only mislead.
     let is_whole = !builder.found.iter().any(|it| it.code == Code::TooLarge);
     let timeline = is_whole.then(|| assemble(script, &mut builder)).flatten();

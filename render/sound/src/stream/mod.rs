@@ -69,7 +69,7 @@ struct FileStream {
 
 impl FileStream {
     fn open(source: FileSource) -> Result<Self> {
-        let reader = SoundReader::open(&source.file.path, source.origin, source.trim.start)?;
+        let reader = SoundReader::open(&source.file, source.origin, source.trim.start)?;
         Ok(Self { source, reader, position: 0, last: [0.0; 2], step: [0.0; 2] })
     }
 }

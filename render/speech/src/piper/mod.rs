@@ -12,6 +12,7 @@ use twe_store::IoContext;
 use crate::{
     Phoneme, Result, SpeechError,
     timing::{Recital, is_sound},
+    voice::ModelFile,
 };
 
 /// The inner value that holds each phoneme id's length in frames.
@@ -51,15 +52,25 @@ pub struct Piper {
 }
 
 impl Piper {
-    pub fn load(path: &Path) -> Result<Self> {
+    /// A voice of the catalogue, which is known by its name.
+    pub fn load_installed(path: &Path) -> Result<Self> {
+        let config = twe_store::read_text(&path.with_added_extension("json"))?;
+        Self::load(path, &config, std::fs::read(path).reading(path)?)
+    }
+
+    /// A user's own voice, which is known by its content.
+    pub fn load_own(model: &ModelFile) -> Result<Self> {
+        let path = &model.weights.path;
+        Self::load(path, &model.config.read_text()?, model.weights.read_all().reading(path)?)
+    }
+
+    fn load(path: &Path, config: &str, mut weights: Vec<u8>) -> Result<Self> {
         let fail = |cause: &dyn std::fmt::Display| {
             SpeechError::new(format!("{} is not a Piper voice: {cause}", path.display()))
         };
-        let config = serde_json::from_str(&twe_store::read_text(&path.with_added_extension("json"))?)
-            .map_err(|error| fail(&error))?;
-        let mut seeded = std::fs::read(path).reading(path)?;
-        seed::seed(&mut seeded).ok_or_else(|| fail(&"it is not a whole ONNX file"))?;
-        let model = Model::load(seeded).map_err(|error| fail(&error))?;
+        let config = serde_json::from_str(config).map_err(|error| fail(&error))?;
+        seed::seed(&mut weights).ok_or_else(|| fail(&"it is not a whole ONNX file"))?;
+        let model = Model::load(weights).map_err(|error| fail(&error))?;
         let durations = model.find_node(DURATIONS).ok_or_else(|| fail(&"it does not give phoneme durations"))?;
         Ok(Self { model, config, durations })
     }
