@@ -27,6 +27,7 @@ fn main() -> ExitCode {
     let Cli { command, json, place } = Cli::parse();
     keep_freed_memory();
     quiet_mesa();
+    quiet_svt();
     let terminal = Terminal::new(json);
     let result = run(command, &place, &terminal);
     twe_scene::Folder::forget_downloads();
@@ -79,5 +80,14 @@ fn quiet_mesa() {
     if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: no other thread is running yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
+/// SVT-AV1 prints past FFmpeg's log, and has no other switch.
+fn quiet_svt() {
+    const ERRORS_ONLY: &str = "1";
+    if ["TWE_FFMPEG_LOG", "SVT_LOG"].iter().all(|name| std::env::var_os(name).is_none()) {
+        // SAFETY: no other thread is running yet.
+        unsafe { std::env::set_var("SVT_LOG", ERRORS_ONLY) };
     }
 }

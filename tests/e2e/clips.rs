@@ -114,3 +114,14 @@ fn a_playlist_or_a_cut_file_is_refused_by_name() {
         assert!(result["findings"][0]["message"].as_str().unwrap().contains(name), "{result}");
     }
 }
+
+/// Changing the environment while another thread reads it can crash the process.
+#[test]
+fn the_libraries_leave_the_environment_alone_and_av1_is_still_quiet() {
+    let desk = Desk::new();
+    let output = desk.script(&crate::desk::small(0.2, json!([]))).run("render s.json --codec av1");
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+
+    twe_media::Clip::open(twe_media::MediaFile::open(&desk.path("s.mp4")).unwrap()).unwrap();
+    assert_eq!(std::env::var_os("SVT_LOG"), None);
+}

@@ -15,10 +15,6 @@ pub fn init() {
         } else {
             ffmpeg_next::log::Level::Quiet
         });
-        if !verbose && std::env::var_os("SVT_LOG").is_none() {
-            // SAFETY: both are C strings. SVT-AV1 prints past FFmpeg's log, and has no other switch.
-            unsafe { libc::setenv(c"SVT_LOG".as_ptr(), c"1".as_ptr(), 0) };
-        }
     });
 }
 
