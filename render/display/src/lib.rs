@@ -6,13 +6,14 @@
 mod art;
 mod colour;
 mod digest;
+mod picture;
 
 use std::sync::Arc;
 
 pub use art::{Art, ArtBuilder, Content, Face, Glyph, GlyphRun, Ink, Lettering, Op};
 pub use colour::{ColourMatrix, contrast, luminance};
-use kurbo::{Affine, Rect, RoundedRect, Size, Vec2};
-use twe_media::{Clip, Still};
+use kurbo::{Affine, Rect, RoundedRect, Vec2};
+pub use picture::{Picture, PictureFile, PictureSource};
 use twe_store::Digest;
 
 /// One frame.
@@ -46,46 +47,6 @@ pub enum Node {
         opacity: f32,
     },
     Shader(Arc<Shader>),
-}
-
-/// Pixels from a file.
-pub struct Picture {
-    pub source: PictureSource,
-    /// Where all of the source lies.
-    pub placed: Rect,
-    /// The part of that which shows.
-    pub area: RoundedRect,
-}
-
-/// A file and one of its frames.
-#[derive(Clone)]
-pub enum PictureSource {
-    Still(Arc<Still>, usize),
-    Clip(Arc<Clip>, usize),
-}
-
-impl PictureSource {
-    pub fn size(&self) -> Size {
-        match self {
-            Self::Still(still, _) => Size::new(still.width.into(), still.height.into()),
-            Self::Clip(clip, _) => Size::new(clip.width.into(), clip.height.into()),
-        }
-    }
-
-    pub fn is_opaque(&self) -> bool {
-        match self {
-            Self::Still(still, _) => still.opaque,
-            Self::Clip(clip, _) => clip.opaque,
-        }
-    }
-
-    /// What tells this frame from every other.
-    pub fn identity(&self) -> (Digest, bool, usize) {
-        match self {
-            Self::Still(still, frame) => (still.file.digest, false, *frame),
-            Self::Clip(clip, frame) => (clip.file.digest, true, *frame),
-        }
-    }
 }
 
 /// Children drawn as one: filtered, then clipped, then faded and blended.

@@ -5,6 +5,7 @@
 
 mod cache;
 mod cpu;
+mod footage;
 mod gpu;
 mod plan;
 mod raster;
@@ -13,6 +14,7 @@ mod region;
 use std::sync::Arc;
 
 pub use cpu::CpuPainter;
+pub use footage::Footage;
 pub use gpu::{Gpu, GpuPainter};
 use twe_display::DisplayList;
 use twe_media::{Bitmap, Layout, MediaError, Pixels};
@@ -29,6 +31,8 @@ pub enum PaintError {
     Overrun(String),
     #[error("the layers of one frame cover over {0} megapixels together")]
     Crowded(u64),
+    #[error("the display list has a picture of a type that the painters cannot decode")]
+    UnknownPicture,
 }
 
 /// Raise it when the same display list would be painted differently. It is part of every segment's key.

@@ -8,6 +8,9 @@ pub use decoder::Decoders;
 use ffmpeg_next::{Error, Packet, codec, format::stream::Stream, media::Type};
 pub use frame::{ClipFrame, Planar};
 use image::metadata::Orientation;
+use kurbo::Size;
+use twe_display::PictureFile;
+use twe_store::Digest;
 
 use crate::{MediaFile, Result, bitmap::is_sideways, check_size, decode, ffi};
 
@@ -128,6 +131,20 @@ impl Clip {
     /// The container's time of the first frame, which is the clip's time zero for its sound too.
     pub fn origin(&self) -> f64 {
         self.stamps[0] as f64 * self.tick
+    }
+}
+
+impl PictureFile for Clip {
+    fn digest(&self) -> Digest {
+        self.file.digest
+    }
+
+    fn size(&self) -> Size {
+        Size::new(self.width.into(), self.height.into())
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.opaque
     }
 }
 

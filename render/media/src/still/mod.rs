@@ -7,6 +7,8 @@ mod heif;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use fast_image_resize::FilterType;
+use kurbo::Size;
+use twe_display::PictureFile;
 use twe_store::Digest;
 
 use crate::{Bitmap, MediaFile, Result, decode, unreadable};
@@ -56,11 +58,11 @@ impl Still {
     }
 
     /// The size after halving `level` times.
-    pub fn size_at(&self, level: u32) -> (u32, u32) {
+    fn size_at(&self, level: u32) -> (u32, u32) {
         (self.width.div_ceil(1 << level), self.height.div_ceil(1 << level))
     }
 
-    /// A frame, reduced in one step to [`Self::size_at`].
+    /// A frame, halved `level` times in one step. Its sides are rounded up.
     pub fn pixels(&self, frame: usize, level: u32) -> Result<Arc<Bitmap>> {
         let reduce = |full: Arc<Bitmap>| {
             let (width, height) = self.size_at(level);
@@ -85,6 +87,20 @@ impl Still {
     fn decode(&self) -> Result<Arc<Bitmap>, String> {
         let decoded = self.file.decoding(|| file::decode(&self.file)).map_err(|error| error.cause.to_string())?;
         decoded.map(Arc::new).map_err(|error| error.to_string())
+    }
+}
+
+impl PictureFile for Still {
+    fn digest(&self) -> Digest {
+        self.file.digest
+    }
+
+    fn size(&self) -> Size {
+        Size::new(self.width.into(), self.height.into())
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.opaque
     }
 }
 

@@ -14,7 +14,7 @@ use super::{
     scale::Scaler,
 };
 use crate::{
-    Gpu, GpuPainter, PaintError,
+    Footage, Gpu, GpuPainter, PaintError,
     cache::SpriteCache,
     plan::{Item, Kernel, Recipe, Sprite},
     raster::{self, Rasteriser},
@@ -148,9 +148,9 @@ impl Sprites {
         let reach = (2.0 / twe_display::scale_of(transform)).ceil().min(1e4) as i32 + 2;
         let shown = Region::around(transform.inverse().transform_rect_bbox(sprite.region().rect()));
         let part = Region { x0: (shown.x0 - reach) & -2, y0: (shown.y0 - reach) & -2, ..shown.grown(reach) };
-        let (pixels, corner) = match source {
-            PictureSource::Still(still, frame) => (still.pixels(*frame, level)?, Vec2::ZERO),
-            PictureSource::Clip(clip, frame) => match self.decoders.frame(clip, *frame)? {
+        let (pixels, corner) = match Footage::of(source)? {
+            Footage::Still(still) => (still.pixels(source.frame(), level)?, Vec2::ZERO),
+            Footage::Clip(clip) => match self.decoders.frame(&clip, source.frame())? {
                 ClipFrame::Converted(bitmap) => (Arc::new(bitmap), Vec2::ZERO),
                 ClipFrame::Planar(planar) => {
                     let all = Region::sized(planar.width, planar.height);

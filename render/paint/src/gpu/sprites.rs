@@ -16,7 +16,7 @@ use super::{
     recorder::{Draw, Recorder},
 };
 use crate::{
-    PaintError,
+    Footage, PaintError,
     cache::SpriteCache,
     plan::{GAUSSIAN, Kernel, Recipe, Sprite},
     raster::Rasteriser,
@@ -163,9 +163,9 @@ impl Sprites {
     }
 
     fn picture(&mut self, source: &PictureSource, level: u32) -> Texture {
-        let planar = match source {
-            PictureSource::Still(still, frame) => return upload(&mut self.recorder, &*still.pixels(*frame, level)?),
-            PictureSource::Clip(clip, frame) => match self.decoders.frame(clip, *frame)? {
+        let planar = match Footage::of(source)? {
+            Footage::Still(still) => return upload(&mut self.recorder, &*still.pixels(source.frame(), level)?),
+            Footage::Clip(clip) => match self.decoders.frame(&clip, source.frame())? {
                 ClipFrame::Converted(bitmap) => return upload(&mut self.recorder, &bitmap),
                 ClipFrame::Planar(planar) => planar,
             },

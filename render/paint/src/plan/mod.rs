@@ -172,11 +172,10 @@ fn picture(picture: &Picture, transform: Affine, at: Region) -> Rc<Sprite> {
     };
     // A still is reduced once, to the smallest halving that is still as large as it shows.
     let (level, size) = match source {
-        PictureSource::Still(still, _) => {
+        PictureSource::Still(..) => {
             let [a, b, c, d, ..] = onto(source.size()).as_coeffs();
             let level = (-a.hypot(b).max(c.hypot(d)).log2() + 1e-6).clamp(0.0, 12.0) as u32;
-            let (width, height) = still.size_at(level);
-            (level, kurbo::Size::new(width.into(), height.into()))
+            (level, (source.size() / f64::from(1_u32 << level)).ceil())
         }
         PictureSource::Clip(..) => (0, source.size()),
     };
