@@ -9,6 +9,7 @@ mod check;
 mod clips;
 mod corpus;
 mod desk;
+mod digests;
 mod errors;
 mod faults;
 mod footage;

@@ -130,7 +130,7 @@ impl ArtBuilder {
     pub fn fill(&mut self, shape: &impl Shape, ink: impl Into<Ink>) {
         let ink = ink.into();
         if self.ops.is_empty() && self.transform == Affine::IDENTITY && ink.is_opaque() {
-            let inset = |area: kurbo::RoundedRect| area.rect().inset(-area.radii().top_left * 0.3);
+            let inset = |area: kurbo::RoundedRect| area.rect().inset(-crate::largest_radius(area) * 0.3);
             self.solid = shape.as_rect().or(shape.as_rounded_rect().map(inset));
         }
         self.push(Op::Fill(shape.to_path(TOLERANCE), Fill::NonZero, ink), Some(shape.bounding_box()));

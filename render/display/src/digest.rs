@@ -1,7 +1,10 @@
 //! Digests of display lists. All that changes a pixel goes in, and nothing else.
+//!
+//! Frozen previews store these digests, so a list that scripts can already make must keep the one it has. That is why
+//! unequal corners and unusual gradients add to a digest, and the usual ones add nothing.
 
 use kurbo::{Affine, BezPath, PathEl, Rect, RoundedRect, Stroke};
-use peniko::GradientKind;
+use peniko::{Gradient, GradientKind, color::ColorSpaceTag};
 use twe_store::{Digest, Digester};
 
 use crate::{DisplayList, Filter, Ink, Mask, Node, Op};
@@ -16,16 +19,15 @@ impl DisplayList {
 
 impl Node {
     fn digest_into(&self, digester: &mut Digester) {
-        let corners = |rect: Rect| [rect.x0, rect.y0, rect.x1, rect.y1];
-        let rounded = |area: &RoundedRect| corners(area.rect()).into_iter().chain([area.radii().top_left]);
         digester.with(std::mem::discriminant(self));
         match self {
             Self::Art(art) => _ = digester.with(art.digest),
-            Self::Picture(it) => {
-                _ = digester.with(it.source.identity()).floats(corners(it.placed)).floats(rounded(&it.area))
+            Self::Picture(picture) => {
+                digester.with(picture.source.identity()).floats(corners(picture.placed));
+                digest_box(digester, &picture.area);
             }
             Self::Frost { area, sigma, opacity } => {
-                _ = digester.floats(rounded(area)).floats([*sigma, f64::from(*opacity)])
+                _ = digest_box(digester, area).floats([*sigma, f64::from(*opacity)])
             }
             Self::Shader(it) => {
                 digester.with((it.program.digest, it.params.len(), it.inputs.len())).floats(corners(it.area));
@@ -37,7 +39,7 @@ impl Node {
                 digester.floats(it.transform.as_coeffs()).floats([it.opacity]);
                 match &it.clip {
                     None => digester.with(0_u8),
-                    Some(Mask::Box(area)) => digester.with(1_u8).floats(rounded(area)),
+                    Some(Mask::Box(area)) => digest_box(digester.with(1_u8), area),
                     Some(Mask::Art(art)) => digester.with((2_u8, art.digest)),
                 };
                 for filter in &it.filters {
@@ -70,6 +72,20 @@ impl Op {
             Op::PopLayer => {}
         }
     }
+}
+
+fn corners(rect: Rect) -> [f64; 4] {
+    [rect.x0, rect.y0, rect.x1, rect.y1]
+}
+
+fn digest_box<'a>(digester: &'a mut Digester, area: &RoundedRect) -> &'a mut Digester {
+    let radii = area.radii();
+    digester.floats(corners(area.rect())).floats([radii.top_left]);
+    let others = [radii.top_right, radii.bottom_right, radii.bottom_left];
+    if others != [radii.top_left; 3] {
+        digester.with("other corners").floats(others);
+    }
+    digester
 }
 
 fn digest_path<'a>(digester: &'a mut Digester, path: &BezPath) -> &'a mut Digester {
@@ -108,4 +124,19 @@ fn digest_ink(digester: &mut Digester, ink: &Ink) {
         }
     };
     gradient.stops.iter().for_each(|stop| _ = digester.floats([stop.offset]).floats(stop.color.components));
+    if mixing(gradient) != mixing(&Gradient::default()) {
+        digester.with(("mixing", mixing(gradient)));
+    }
+    for (index, stop) in gradient.stops.iter().enumerate() {
+        let missing = stop.color.flags.missing();
+        if stop.color.cs != ColorSpaceTag::Srgb || !missing.is_empty() {
+            let missing_channels = [0, 1, 2, 3].map(|channel| missing.contains(channel));
+            digester.with(("colour space", index, stop.color.cs as u8, missing_channels));
+        }
+    }
+}
+
+/// How a gradient gets from one stop to the next.
+fn mixing(gradient: &Gradient) -> [u8; 3] {
+    [gradient.interpolation_cs as u8, gradient.hue_direction as u8, gradient.interpolation_alpha_space as u8]
 }

@@ -244,6 +244,12 @@ impl Group {
     }
 }
 
+/// The radius of a box's roundest corner.
+pub fn largest_radius(area: RoundedRect) -> f64 {
+    let radii = area.radii();
+    radii.top_left.max(radii.top_right).max(radii.bottom_right).max(radii.bottom_left)
+}
+
 /// How much a transform enlarges, on average.
 pub fn scale_of(transform: Affine) -> f64 {
     transform.determinant().abs().sqrt()

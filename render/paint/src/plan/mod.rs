@@ -10,7 +10,8 @@ use kurbo::{Affine, Rect, RoundedRect};
 use peniko::Color;
 pub use sprite::{GAUSSIAN, Item, Kernel, Recipe, Sprite, topmost_cover};
 use twe_display::{
-    Art, Blend, DisplayList, Filter, Group, Mask, Node, Picture, PictureSource, Shader, is_upright, scale_of,
+    Art, Blend, DisplayList, Filter, Group, Mask, Node, Picture, PictureSource, Shader, is_upright, largest_radius,
+    scale_of,
 };
 
 use crate::{PaintError, region::Region};
@@ -151,7 +152,7 @@ impl Surface<'_> {
 
 /// Whether a square-cornered `area` covers every pixel of `region` whole.
 fn covers(area: RoundedRect, transform: Affine, region: Region) -> bool {
-    let square = area.radii().top_left <= 0.0 && is_upright(transform);
+    let square = largest_radius(area) <= 0.0 && is_upright(transform);
     square && Region::inside(transform.transform_rect_bbox(area.rect())).contains(region)
 }
 

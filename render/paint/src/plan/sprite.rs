@@ -118,7 +118,8 @@ impl Sprite {
                 above.opaque
             }
             Recipe::Shader { shader, from_uv, inputs } => {
-                digester.with(shader.program.digest).floats(from_uv.as_coeffs()).floats(shader.params.concat());
+                digester.with((shader.program.digest, shader.params.len(), inputs.len()));
+                digester.floats(from_uv.as_coeffs()).floats(shader.params.concat());
                 digester.floats([shader.time, shader.progress]).floats([shader.area.width(), shader.area.height()]);
                 inputs.iter().for_each(|input| _ = digester.with(input.key));
                 false
