@@ -72,7 +72,10 @@ fn row(item: &Item, result: &Result<Outcome, RowFailure>) -> (String, Value) {
     let (status, detail, mut json) = match result {
         Ok(outcome) => (
             if outcome.skipped { "skipped" } else { "rendered" },
-            outcome.path.display().to_string(),
+            match &outcome.gpu_fault {
+                Some(fault) => format!("{} (painter {}, because {fault})", outcome.path.display(), outcome.painter),
+                None => outcome.path.display().to_string(),
+            },
             outcome_json(outcome),
         ),
         Err(RowFailure::Other(cause)) => ("failed", cause.clone(), json!({ "ok": false, "error": cause })),

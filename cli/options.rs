@@ -52,7 +52,7 @@ pub struct Shared {
     #[arg(long)]
     theme: Option<String>,
     /// Which painter to use.
-    #[arg(long, default_value = "auto", value_parser = choice(&[("auto", BackendChoice::Auto), ("gpu", BackendChoice::Gpu), ("cpu", BackendChoice::Cpu)]))]
+    #[arg(long, default_value = "auto", env = BackendChoice::VARIABLE, value_parser = choice(BackendChoice::NAMES))]
     backend: BackendChoice,
     /// Neither read nor fill the cache.
     #[arg(long)]

@@ -102,11 +102,16 @@ pub fn video(
     Ok(outcome?)
 }
 
+pub fn fallback_note(gpu_fault: &str) -> String {
+    format!("The CPU painted this video, because {gpu_fault}")
+}
+
 pub fn outcome_json(outcome: &Outcome) -> Value {
     let Outcome { path, bytes, frames, width, height, painter, encoder, segments, reused, .. } = outcome;
     json!({
         "ok": true, "output": path.to_string_lossy(), "bytes": bytes, "frames": frames, "width": width, "height": height,
-        "painter": painter, "encoder": encoder, "segments": segments, "reusedSegments": reused, "declined": outcome.declined,
+        "painter": painter, "gpuFault": outcome.gpu_fault,
+        "encoder": encoder, "segments": segments, "reusedSegments": reused, "declined": outcome.declined,
     })
 }
 
@@ -120,6 +125,9 @@ pub fn report(timeline: &Timeline, outcome: &Outcome, started: Instant, terminal
         path.display(),
         *bytes as f64 / 1e6
     );
+    if let Some(fault) = &outcome.gpu_fault {
+        terminal.note(&fallback_note(fault));
+    }
     if let Some(reason) = outcome.declined.first() {
         terminal.note(&twe_tui::plain(&format!("{} made here: {reason}", counted(outcome.declined.len(), "piece"))));
     }

@@ -12,7 +12,7 @@ use super::{
     form::{ask, choose},
     naming::Given,
     serve::has_desktop,
-    show::video,
+    show::{painter_note, video},
 };
 use crate::terminal::Failure;
 
@@ -98,7 +98,11 @@ pub fn run(desk: &Desk<'_>, args: &Args) -> Result<(), Failure> {
         }
         let (path, made) = (desk.deliver(&view)?.unwrap_or_default(), video(&view).cloned().unwrap_or_default());
         let (path, duration) = (path.to_string_lossy(), made.report.as_ref().map(|report| report.duration));
-        let json = json!({ "ok": true, "id": run, "state": view.run.state, "output": path, "duration": duration, "caption": made.text, "script": made.script });
+        let json = json!({ "ok": true, "id": run, "state": view.run.state, "output": path, "duration": duration, "caption": made.text, "script": made.script,
+            "painter": made.painter, "gpuFault": made.gpu_fault });
+        if let Some(note) = painter_note(&made) {
+            desk.terminal.note(&note);
+        }
         return desk.terminal.result(plain(&format!("{path}\n\n{}", made.text)).trim_end(), json);
     }
 }

@@ -26,6 +26,12 @@ pub fn video(view: &RunView) -> Option<&Output> {
     videos.filter_map(|(step, _)| step.output.as_ref()).next_back()
 }
 
+/// Which painter made a render step's video, and why if it was not the one that was meant to.
+pub fn painter_note(output: &Output) -> Option<String> {
+    let plainly = || output.painter.as_ref().map(|painter| format!("Painter: {painter}"));
+    output.gpu_fault.as_deref().map(crate::render::fallback_note).or_else(plainly)
+}
+
 impl Desk<'_> {
     /// Notes where the run's video is to go, for whichever command sees the run done.
     pub(super) fn deliver_to(&self, run: i64, path: &Path) -> Result<(), Failure> {
@@ -49,7 +55,8 @@ impl Desk<'_> {
 
     fn result(&self, view: &RunView, at: usize) -> String {
         let Some(output) = &view.steps[at].output else { return String::new() };
-        let files = twe_tui::files(self.workspace(), output);
+        let mut files = twe_tui::files(self.workspace(), output);
+        files.extend(painter_note(output).map(|note| format!("\n{note}")));
         let said = view.flow.steps[at]
             .turns
             .iter()

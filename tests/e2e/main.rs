@@ -14,6 +14,7 @@ mod errors;
 mod faults;
 mod footage;
 mod generated;
+mod gpu_faults;
 mod guide;
 mod layout;
 mod limits;

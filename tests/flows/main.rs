@@ -16,6 +16,7 @@ mod api;
 mod board;
 mod crashes;
 mod farm;
+mod gpu_faults;
 mod make;
 mod mcp;
 mod models;

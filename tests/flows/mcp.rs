@@ -128,3 +128,17 @@ async fn a_lease_is_renewed_only_while_its_agent_is_connected() {
     drop(ada);
     until("the lease runs out", || workspace.claim("bob", None).unwrap());
 }
+
+#[tokio::test]
+async fn a_video_can_ask_for_the_cpu_and_names_its_painter() {
+    let mut desk = Desk::office();
+    desk.env.push(("TWE_TEST_GPU", "working".into()));
+    let agent = Agent::connect(&desk, "ada").await;
+    for (backend, painter) in [("auto", "gpu"), ("cpu", "cpu")] {
+        let mut job = agent.call("render_video", json!({ "script": plain_script("red"), "backend": backend })).await;
+        while job["state"] == "queued" || job["state"] == "running" {
+            job = agent.call("job_status", json!({ "job": job["job"], "wait": 50 })).await;
+        }
+        assert!(job["painter"].as_str().unwrap().starts_with(painter), "{job}");
+    }
+}

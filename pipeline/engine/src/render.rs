@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use twe_flow::{Output, StepType, Wire};
+use twe_flow::{Backend, Output, StepType, Wire};
 use twe_job::{Author, Fault, Made, Make, Reach, Source, Watch, extract_script};
 use twe_workspace::{JobRequest, JobState, RenderFailure, RenderStep, VideoQuality};
 
@@ -38,8 +38,8 @@ impl Watch for Watched<'_> {
 }
 
 impl Watched<'_> {
-    fn make(&self, source: Source, make: Make) -> Result<Made, Fault> {
-        twe_job::make(self.0.host.workspace.root(), source, make, self.0.host.farm.clone(), self)
+    fn make(&self, source: Source, make: Make, backend: Backend) -> Result<Made, Fault> {
+        twe_job::make(self.0.host.workspace.root(), source, make, backend, self.0.host.farm.clone(), self)
     }
 }
 
@@ -84,7 +84,7 @@ pub fn step(shared: &Shared, taken: &RenderStep) {
         Ok((source, writer)) => {
             let (make, is_frozen) =
                 (if is_video { Make::Video(VideoQuality::Good) } else { Make::Preview }, source.bundle.is_some());
-            match Watched(shared, Subject::Step(taken)).make(source, make) {
+            match Watched(shared, Subject::Step(taken)).make(source, make, taken.step.backend) {
                 Ok(made) if made.is_ok() => {
                     let text = if is_video { caption(taken, writer.as_ref()) } else { made.output.text.clone() };
                     Ok(Output { text, writer, ..made.output })
@@ -109,10 +109,10 @@ pub fn step(shared: &Shared, taken: &RenderStep) {
     shared.record(|workspace| workspace.end_render(taken, result.clone()));
 }
 
-pub fn job(shared: &Shared, id: i64, JobRequest { script, vars, quality }: JobRequest) {
+pub fn job(shared: &Shared, id: i64, JobRequest { script, vars, quality, backend }: JobRequest) {
     tracing::info!(job = id, "render started");
     let source = Source { vars, ..Source::new(script.0, Reach::Confined(shared.host.workspace.root().into())) };
-    let result = match Watched(shared, Subject::Job(id)).make(source, Make::Video(quality)) {
+    let result = match Watched(shared, Subject::Job(id)).make(source, Make::Video(quality), backend) {
         Ok(made) if made.is_ok() => Ok(made.output),
         Ok(made) => Err(made.output.report.unwrap_or_default().summary),
         Err(Fault::Cancelled) => return,

@@ -1,5 +1,6 @@
 //! Flows as folders of Markdown steps, and the rules of a run as a pure function of its state and an event.
 
+mod backend;
 mod folder;
 mod front_matter;
 mod graph;
@@ -10,6 +11,7 @@ mod step;
 mod timetable;
 mod turns;
 
+pub use backend::Backend;
 pub use folder::{FLOW_FILE, Folder};
 pub use graph::{Graph, Problem, Problems, check_name};
 pub use output::{Area, Finding, Media, MediaKind, Output, Report, SceneSpan, Usage};

@@ -90,6 +90,12 @@ pub struct Output {
     pub report: Option<Report>,
     /// Of a render: the step that wrote the script.
     pub writer: Option<String>,
+    /// Of a render: the painter that made its video.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub painter: Option<String>,
+    /// Of a render: why the CPU painted what the GPU was meant to.
+    #[serde(default, rename = "gpuFault", skip_serializing_if = "Option::is_none")]
+    pub gpu_fault: Option<String>,
 }
 
 impl Output {

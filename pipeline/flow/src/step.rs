@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use twe_store::Digest;
 
-use crate::Turn;
+use crate::{Backend, Turn};
 
 /// How often a step sends work back unless it says otherwise.
 const SEND_BACKS: u32 = 3;
@@ -135,6 +135,9 @@ pub struct Step {
     /// That earlier step. Default: the one that wrote the script.
     #[serde(default, skip_serializing_if = "is_default")]
     pub send_back_to: Option<String>,
+    /// For a render step: the painter. Default: auto.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub backend: Backend,
     /// Its place on the canvas, as x and y.
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: Option<[i32; 2]>,

@@ -5,12 +5,12 @@ use std::path::Path;
 use base64::prelude::*;
 use twe_child::Reporter;
 use twe_farm::{Address, Farm, Origin, Roster};
-use twe_flow::{Media, Output};
+use twe_flow::{Backend, Output};
 use twe_media::Quality;
 use twe_scene::{Options, Studio, Timeline};
 use twe_script::{Diagnostic, Document, SubtitleFormat, write_cues};
 use twe_store::{Digest, Shelf, StampedFiles};
-use twe_video::{Renderer, Settings, contact_sheets, encode_picture, still};
+use twe_video::{BackendChoice, Renderer, Settings, contact_sheets, encode_picture, still};
 use twe_workspace::{VideoQuality, Workspace};
 
 use crate::{
@@ -34,13 +34,22 @@ struct Child<'a> {
     scratch: &'a Path,
     reporter: &'a Reporter,
     farm: Option<Address>,
+    /// With the painter that was asked for.
+    settings: Settings,
 }
 
 /// Serves the process that started this one, in the workspace at `root`.
 pub fn serve(scratch: &Path, root: &Path) -> twe_workspace::Result<()> {
     let (workspace, studio, mut last) = (Workspace::open(root)?, Studio::new(&twe_store::home(), true), None);
-    twe_child::serve(scratch, |Request { source, make, farm }, reporter| {
-        Child { workspace: &workspace, studio: &studio, scratch, reporter, farm }.answer(source, make, &mut last)
+    twe_child::serve(scratch, |Request { source, make, backend, farm }, reporter| {
+        let backend = match backend {
+            Backend::Auto => BackendChoice::from_environment()?,
+            Backend::Gpu => BackendChoice::Gpu,
+            Backend::Cpu => BackendChoice::Cpu,
+        };
+        let settings = Settings { backend, ..Settings::default() };
+        Child { workspace: &workspace, studio: &studio, scratch, reporter, farm, settings }
+            .answer(source, make, &mut last)
     })
 }
 
@@ -121,14 +130,15 @@ impl Child<'_> {
         match make {
             Make::Preview => {
                 output.bundle = Some(Bundle::freeze(timeline, read, speech, &self.studio.cache, self.workspace)?);
-                output.media.push(self.video(timeline, None, "draft", &Settings::default().draft_of(timeline))?);
+                self.add_video(timeline, None, "draft", &self.settings.clone().draft_of(timeline), &mut output)?;
             }
             Make::Video(quality) => {
                 bundle.iter().try_for_each(|bundle| bundle.must_show(timeline))?;
                 let origin =
                     self.farm.is_some().then(|| Origin::new(document, &source.options(), speech, &self.studio.cache));
-                (output.text, output.bundle, output.media) =
-                    (String::new(), source.bundle.clone(), self.finished(timeline, origin.as_ref(), quality)?);
+                output.text.clear();
+                output.bundle = source.bundle.clone();
+                self.add_finished(timeline, origin.as_ref(), quality, &mut output)?;
             }
             _ => {}
         }
@@ -136,11 +146,18 @@ impl Child<'_> {
     }
 
     fn jpeg(&self, timeline: &Timeline, frame: u64, scale: f64) -> Result<Vec<u8>> {
-        Ok(encode_picture(still(timeline, frame, &Settings { scale, ..Settings::default() })?, "frame.jpg".as_ref())?)
+        Ok(encode_picture(still(timeline, frame, &Settings { scale, ..self.settings.clone() })?, "frame.jpg".as_ref())?)
     }
 
     /// With `origin`, it may be made on other machines.
-    fn video(&self, timeline: &Timeline, origin: Option<&Origin>, stem: &str, settings: &Settings) -> Result<Media> {
+    fn add_video(
+        &self,
+        timeline: &Timeline,
+        origin: Option<&Origin>,
+        stem: &str,
+        settings: &Settings,
+        output: &mut Output,
+    ) -> Result<()> {
         let path = self.scratch.join(format!("{stem}.mp4"));
         let (renderer, reporter) = (Renderer::new(self.studio.cache.clone()), self.reporter);
         let tell = |roster: &Roster| reporter.tell(&roster.to_string(), None);
@@ -151,33 +168,39 @@ impl Child<'_> {
             None => renderer.render(timeline, &path, settings, reporter),
         };
         self.studio.cache.trim();
-        let media = self.workspace.put_file(&rendered?.path)?;
-        std::fs::remove_file(path)?;
-        Ok(media)
+        let outcome = rendered?;
+        output.media.push(self.workspace.put_file(&outcome.path)?);
+        output.painter = Some(outcome.painter);
+        output.gpu_fault = outcome.gpu_fault;
+        Ok(std::fs::remove_file(path)?)
     }
 
     /// The video, its poster and its subtitles.
-    fn finished(&self, timeline: &Timeline, origin: Option<&Origin>, quality: VideoQuality) -> Result<Vec<Media>> {
-        let (stem, base) =
-            (twe_store::slug(timeline.title.as_deref().unwrap_or_default(), 50, "video"), Settings::default());
+    fn add_finished(
+        &self,
+        timeline: &Timeline,
+        origin: Option<&Origin>,
+        quality: VideoQuality,
+        output: &mut Output,
+    ) -> Result<()> {
+        let stem = twe_store::slug(timeline.title.as_deref().unwrap_or_default(), 50, "video");
+        let base = self.settings.clone();
         let settings = match quality {
             VideoQuality::Draft => base.draft_of(timeline),
             VideoQuality::Good => base,
             VideoQuality::Best => Settings { quality: Quality::Best, ..base },
         };
         let poster = self.jpeg(timeline, twe_video::poster_frame(timeline), 1.0)?;
-        let mut media = vec![
-            self.video(timeline, origin, &stem, &settings)?,
-            self.workspace.put_media(&format!("{stem}.jpg"), &poster[..])?,
-        ];
+        self.add_video(timeline, origin, &stem, &settings, output)?;
+        output.media.push(self.workspace.put_media(&format!("{stem}.jpg"), &poster[..])?);
         for (ending, format) in [("srt", SubtitleFormat::Srt), ("vtt", SubtitleFormat::WebVtt)]
             .into_iter()
             .filter(|_| !timeline.cues.is_empty())
         {
-            media.push(
+            output.media.push(
                 self.workspace.put_media(&format!("{stem}.{ending}"), write_cues(&timeline.cues, format).as_bytes())?,
             );
         }
-        Ok(media)
+        Ok(())
     }
 }

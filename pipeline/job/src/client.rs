@@ -8,6 +8,7 @@ use std::{
 
 use twe_child::{Child, Fault, Watch};
 use twe_farm::Address;
+use twe_flow::Backend;
 use twe_store::locked;
 
 use crate::{CHILD_COMMAND, Made, Make, Request, Source};
@@ -27,10 +28,11 @@ pub fn make(
     workspace: &Path,
     source: Source,
     make: Make,
+    backend: Backend,
     farm: Option<Address>,
     watch: &dyn Watch,
 ) -> Result<Made, Fault> {
-    start(workspace)?.in_background().ask(&Request { source, make, farm }, watch)
+    start(workspace)?.in_background().ask(&Request { source, make, backend, farm }, watch)
 }
 
 /// For the checks and frames that someone is waiting for.
@@ -55,7 +57,7 @@ impl Pool {
             children.0.pop()
         };
         let made = idle.map_or_else(|| start(&self.workspace), Ok).and_then(|mut child| {
-            let made = child.ask(&Request { source, make, farm: None }, &());
+            let made = child.ask(&Request { source, make, backend: Backend::Auto, farm: None }, &());
             if !matches!(made, Err(Fault::Crashed(_))) {
                 locked(&self.children).0.push(child);
             }

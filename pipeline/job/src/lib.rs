@@ -14,7 +14,7 @@ pub use client::{Pool, make};
 pub use extract::{Author, extract_script};
 use serde::{Deserialize, Serialize};
 pub use twe_child::{Fault, Watch};
-use twe_flow::Output;
+use twe_flow::{Backend, Output};
 use twe_workspace::VideoQuality;
 
 /// The hidden command of `twe` that calls [`serve`].
@@ -63,6 +63,7 @@ pub enum Make {
 struct Request {
     source: Source,
     make: Make,
+    backend: Backend,
     farm: Option<twe_farm::Address>,
 }
 

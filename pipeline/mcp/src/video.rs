@@ -92,9 +92,11 @@ impl Call {
     }
 
     fn job(&self, job: Job) -> Result<Vec<ContentBlock>> {
-        let media = job.output.map(|output| self.with_paths(&output.media));
+        let media = job.output.as_ref().map(|output| self.with_paths(&output.media));
+        let output = job.output.unwrap_or_default();
         json(
-            json!({ "job": job.id, "state": job.state, "activity": job.activity, "progress": job.progress, "error": job.error, "media": media }),
+            json!({ "job": job.id, "state": job.state, "activity": job.activity, "progress": job.progress, "error": job.error, "media": media,
+                "painter": output.painter, "gpuFault": output.gpu_fault }),
         )
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::params;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use twe_flow::Output;
+use twe_flow::{Backend, Output};
 
 use crate::{
     Actor, Error, Millis, Result, RunInfo, Topic, Workspace,
@@ -44,6 +44,8 @@ pub struct JobRequest {
     pub vars: BTreeMap<String, serde_json::Value>,
     #[serde(default)]
     pub quality: VideoQuality,
+    #[serde(default)]
+    pub backend: Backend,
 }
 
 fn script_text<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

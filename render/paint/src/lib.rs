@@ -18,6 +18,7 @@ pub use footage::Footage;
 pub use gpu::{Gpu, GpuPainter};
 use twe_display::DisplayList;
 use twe_media::{Bitmap, Layout, MediaError, Pixels};
+use twe_store::Digest;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PaintError {
@@ -27,6 +28,8 @@ pub enum PaintError {
     NoGpu,
     #[error("the GPU failed: {0}")]
     Gpu(String),
+    #[error("the GPU ({0}) paints a test frame that differs from the CPU's")]
+    WrongPixels(String),
     #[error("the loops of the shader {0} take over {most} turns for one pixel", most = twe_shaders::MAX_TURNS)]
     Overrun(String),
     #[error("the layers of one frame cover over {0} megapixels together")]
@@ -42,9 +45,9 @@ pub const VERSION: u32 = 3;
 pub type Sink<'a, E> = &'a mut dyn FnMut(Option<Pixels<'_>>) -> Result<(), E>;
 
 /// Names the topmost thing that hides all of the canvas: a frame's background, as far as its pixels go.
-pub fn ground(list: &DisplayList) -> Option<twe_store::Digest> {
+pub fn ground(list: &DisplayList) -> Option<Digest> {
     let canvas = region::Region::sized(list.width, list.height);
-    plan::plan(list).ok()?.iter().rfind(|item| item.hides(canvas)).map(|item| twe_store::Digest::of(item.identity()))
+    plan::plan(list).ok()?.iter().rfind(|item| item.hides(canvas)).map(|item| Digest::of(item.identity()))
 }
 
 /// The pixels that the CPU painter would work through, and a GPU spare it, to paint `after` once it has painted
@@ -61,11 +64,19 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// As results and cache keys name it.
+    /// As results name it.
     pub fn name(&self) -> String {
         match self {
             Self::Cpu => "cpu".into(),
             Self::Gpu(gpu) => format!("gpu ({})", gpu.name()),
+        }
+    }
+
+    /// As cache keys name it.
+    pub fn identity(&self) -> Digest {
+        match self {
+            Self::Cpu => Digest::of("cpu"),
+            Self::Gpu(gpu) => gpu.identity(),
         }
     }
 

@@ -12,7 +12,7 @@ use twe_scene::Timeline;
 use twe_script::Canvas;
 use twe_store::{Monitor, Progress};
 
-use crate::{Format, RenderError, Result, Settings, repays_a_gpu};
+use crate::{Format, RenderError, Result, Settings};
 
 pub struct Job<'a> {
     pub timeline: &'a Timeline,
@@ -34,27 +34,31 @@ pub fn scaled_size(timeline: &Timeline, scale: f64, step: u32) -> Result<(u32, u
     Ok((canvas.width, canvas.height))
 }
 
+/// The size of a video file's frames.
+pub fn movie_size(timeline: &Timeline, scale: f64) -> Result<(u32, u32)> {
+    let Timeline { width, height, .. } = timeline;
+    if scale == 1.0 && (width % 2 == 1 || height % 2 == 1) {
+        let even = format!("{}×{}", width.next_multiple_of(2), height.next_multiple_of(2));
+        return Err(RenderError::Refused(format!(
+            "video needs even sides, and the canvas is {width}×{height}; use {even}"
+        )));
+    }
+    scaled_size(timeline, scale, 2)
+}
+
 impl<'a> Job<'a> {
     pub fn new(
         timeline: &'a Timeline,
         format: Format,
         settings: &'a Settings,
+        backend: Backend,
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
-        let (width, height, is_movie) = (timeline.width, timeline.height, matches!(format, Format::Movie(..)));
-        if is_movie && settings.scale == 1.0 && (width | height) & 1 == 1 {
-            let even = format!("{}×{}", width.next_multiple_of(2), height.next_multiple_of(2));
-            return Err(RenderError::Refused(format!(
-                "video needs even sides, and the canvas is {width}×{height}; use {even}"
-            )));
-        }
-        let (width, height) = scaled_size(timeline, settings.scale, if is_movie { 2 } else { 1 })?;
-        let total = timeline.frames.end - timeline.frames.start;
-        let backend = if format == Format::Wav {
-            Backend::Cpu
-        } else {
-            settings.backend.open(|| repays_a_gpu(timeline, settings))?
+        let (width, height) = match format {
+            Format::Movie(..) => movie_size(timeline, settings.scale)?,
+            Format::Gif | Format::Png | Format::Wav => scaled_size(timeline, settings.scale, 1)?,
         };
+        let total = timeline.frames.end - timeline.frames.start;
         Ok(Self { timeline, settings, width, height, backend, total, monitor, done: AtomicU64::new(0) })
     }
 

@@ -17,6 +17,7 @@
 //! ```
 
 mod backend;
+mod fallback;
 mod format;
 mod gif;
 mod job;
@@ -39,7 +40,7 @@ pub use pieces::{Delivery, Elsewhere, Piece, build};
 pub use sheet::{contact_sheets, strip};
 pub use stills::{encode_picture, poster_frame, save_picture, still};
 use twe_media::{Hardware, MediaError, Quality, VideoCodec, VideoSettings};
-use twe_paint::PaintError;
+use twe_paint::{Backend, PaintError};
 use twe_scene::Timeline;
 use twe_store::{Cache, Digest, FileError, Monitor};
 
@@ -112,6 +113,8 @@ pub struct Outcome {
     pub width: u32,
     pub height: u32,
     pub painter: String,
+    /// Why the CPU painted what the GPU was meant to.
+    pub gpu_fault: Option<String>,
     pub encoder: String,
     pub segments: usize,
     /// How many of them came from the cache.
@@ -155,21 +158,16 @@ impl Renderer {
     ) -> Result<Outcome> {
         let format = Format::of(output, settings)?;
         refuse_input(timeline, output)?;
-        let job = Job::new(timeline, format, settings, monitor)?;
-        let outcome = Outcome {
-            path: output.into(),
-            frames: timeline.frames.end - timeline.frames.start,
-            width: job.width,
-            height: job.height,
-            painter: job.backend.name(),
-            ..Outcome::default()
+        let render = |backend| {
+            let job = Job::new(timeline, format, settings, backend, monitor)?;
+            self.write(&job, format, output, elsewhere)
         };
-        let sized = |outcome| Outcome { bytes: output.metadata().map_or(0, |meta| meta.len()), ..outcome };
-        let made = match format {
-            Format::Movie(container, codec) => self.movie(&job, container, codec, elsewhere, outcome).map(sized),
-            Format::Gif => gif::write(&job, outcome).map(sized),
-            Format::Png => stills::sequence(&job, outcome),
-            Format::Wav => sound::wav(&job, outcome).map(sized),
+        let made = match settings.backend {
+            _ if format == Format::Wav => render(Backend::Cpu),
+            BackendChoice::Auto if backend::wants_a_gpu(timeline, settings) => {
+                fallback::on_gpu_or_else_cpu(&self.cache, render)
+            }
+            choice => render(choice.open()?),
         };
         made.map_err(|error| match error {
             // The only fault that names no file of its own.
@@ -178,6 +176,30 @@ impl Renderer {
             }
             other => other,
         })
+    }
+
+    fn write(
+        &self,
+        job: &Job<'_>,
+        format: Format,
+        output: &Path,
+        elsewhere: Option<&dyn Elsewhere>,
+    ) -> Result<Outcome> {
+        let outcome = Outcome {
+            path: output.into(),
+            frames: job.total,
+            width: job.width,
+            height: job.height,
+            painter: job.backend.name(),
+            ..Outcome::default()
+        };
+        let sized = |outcome| Outcome { bytes: output.metadata().map_or(0, |meta| meta.len()), ..outcome };
+        match format {
+            Format::Movie(container, codec) => self.movie(job, container, codec, elsewhere, outcome).map(sized),
+            Format::Gif => gif::write(job, outcome).map(sized),
+            Format::Png => stills::sequence(job, outcome),
+            Format::Wav => sound::wav(job, outcome).map(sized),
+        }
     }
 }
 

@@ -82,7 +82,7 @@ impl Renderer {
             (_, VideoCodec::ProRes) => AudioCodec::Pcm,
             _ => AudioCodec::Aac { kilobits },
         };
-        Ok(Recipe { kind: Digest::of((self.probe(&video)?, job.backend.name(), build())), video, audio })
+        Ok(Recipe { kind: Digest::of((self.probe(&video)?, job.backend.identity(), build())), video, audio })
     }
 
     fn probe(&self, video: &VideoSettings) -> Result<Digest> {
@@ -120,7 +120,7 @@ impl Renderer {
         let format @ Format::Movie(container, codec) = Format::of(output, settings)? else {
             return Err(RenderError::Refused("only a video file is made in pieces".into()));
         };
-        let mut job = Job::new(timeline, format, settings, monitor)?;
+        let mut job = Job::new(timeline, format, settings, settings.backend.open()?, monitor)?;
         let recipe = self.recipe(&job, container, codec)?;
         match &piece.frames {
             None if sound::key(&job, recipe.audio) == Some(piece.key) => {

@@ -26,7 +26,7 @@ pub fn poster_frame(timeline: &Timeline) -> u64 {
 /// One frame, the same picture as in the video.
 pub fn still(timeline: &Timeline, frame: u64, settings: &Settings) -> Result<Bitmap> {
     let (width, height) = scaled_size(timeline, settings.scale, 1)?;
-    Ok(settings.backend.open(|| false)?.painter().still(timeline.at(frame).resized(width, height))?)
+    Ok(settings.backend.open()?.painter().still(timeline.at(frame).resized(width, height))?)
 }
 
 /// The bytes of a PNG or a JPEG, as `path` ends.

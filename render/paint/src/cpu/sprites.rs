@@ -121,7 +121,7 @@ impl Sprites {
                     inputs.iter().map(|input| Ok((input.key, self.kept(input)?))).collect();
                 let painter = match &mut self.shaders {
                     Some(painter) => painter,
-                    none => none.insert(GpuPainter::new(Gpu::shared()?)),
+                    none => none.insert(GpuPainter::new(Gpu::for_shaders()?)),
                 };
                 let mut target = Self::blank(&mut self.spare, sprite.region());
                 painter.sprite(sprite, &inputs?, &mut target)?;

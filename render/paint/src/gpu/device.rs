@@ -1,13 +1,17 @@
-//! The one device that all painters of a process share, with its pipelines.
+//! An open device, with its pipelines.
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{
+        Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockWriteGuard,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use twe_store::Digest;
 use wgpu::{BindGroupLayoutEntry, BindingType, BufferBindingType, ShaderStages};
 
+use super::stand_in::StandIn;
 use crate::PaintError;
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -25,36 +29,48 @@ pub struct Gpu {
     to_yuv: OnceLock<wgpu::ComputePipeline>,
     /// The first thing that went wrong. wgpu reports errors to a callback, not to the call that caused them.
     failure: Arc<OnceLock<String>>,
+    /// Once a device is lost, any thread's submit or poll frees its buffers, even one that another thread is reading.
+    /// So those calls share this lock, and a reader takes it alone.
+    buffers: RwLock<()>,
+    /// Whether it agrees with the CPU, once this process has tried.
+    pub(super) verdict: Mutex<Option<bool>>,
+    stand_in: Option<StandIn>,
+    frames_started: AtomicU64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Adapter {
+    /// Real hardware if there is any.
+    Best,
+    Software,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum OpenError {
+    NoAdapter,
+    Failed(String),
 }
 
 impl Gpu {
-    /// The best adapter, which may be a software one. It is opened on first use.
-    pub fn shared() -> Result<Arc<Self>, PaintError> {
-        static SHARED: OnceLock<Result<Arc<Gpu>, Option<String>>> = OnceLock::new();
-        let opened = SHARED.get_or_init(|| pollster::block_on(Self::open()).map(Arc::new));
-        opened.clone().map_err(|cause| cause.map_or(PaintError::NoGpu, PaintError::Gpu))
-    }
-
-    /// False where no GPU has a device file. It loads no driver.
-    pub fn is_possible() -> bool {
-        let files = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"];
-        !cfg!(target_os = "linux") || files.iter().any(|file| std::path::Path::new(file).exists())
-    }
-
-    /// The device, if it is real hardware.
-    pub fn hardware() -> Option<Arc<Self>> {
-        Self::shared().ok().filter(|gpu| gpu.is_hardware())
-    }
-
-    async fn open() -> Result<Self, Option<String>> {
+    pub(super) async fn open(adapter: Adapter) -> Result<Self, OpenError> {
+        let stand_in = match adapter {
+            Adapter::Best => StandIn::from_environment().map_err(OpenError::Failed)?,
+            Adapter::Software => None,
+        };
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let wanted = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,
+            force_fallback_adapter: adapter == Adapter::Software,
             ..Default::default()
         };
-        let adapter = instance.request_adapter(&wanted).await.map_err(|_| None)?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| error.to_string())?;
+        let adapter = instance.request_adapter(&wanted).await.map_err(|_| OpenError::NoAdapter)?;
+        let mut required_limits = adapter.limits();
+        if stand_in == Some(StandIn::Unopenable) {
+            required_limits.max_texture_dimension_2d = u32::MAX;
+        }
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) =
+            adapter.request_device(&descriptor).await.map_err(|error| OpenError::Failed(error.to_string()))?;
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
@@ -95,15 +111,47 @@ impl Gpu {
             pipelines,
             to_yuv,
             failure,
+            buffers: RwLock::default(),
+            verdict: Mutex::default(),
+            stand_in,
+            frames_started: AtomicU64::new(0),
         })
     }
 
     pub fn name(&self) -> String {
-        format!("{}, {}", self.info.name, self.info.backend)
+        let posing = self.stand_in.map(|stand_in| format!(", standing in as {stand_in}")).unwrap_or_default();
+        format!("{}, {}{posing}", self.info.name, self.info.backend)
+    }
+
+    /// Names the device and its driver, on which its pixels depend.
+    pub(crate) fn identity(&self) -> Digest {
+        Digest::of((self.name(), self.info.vendor, self.info.device, &self.info.driver, &self.info.driver_info))
     }
 
     pub fn is_hardware(&self) -> bool {
-        self.info.device_type != wgpu::DeviceType::Cpu
+        self.info.device_type != wgpu::DeviceType::Cpu || self.stand_in.is_some()
+    }
+
+    pub(super) fn submit(&self, commands: wgpu::CommandBuffer) -> wgpu::SubmissionIndex {
+        let _shared = self.buffers.read().unwrap_or_else(PoisonError::into_inner);
+        self.queue.submit([commands])
+    }
+
+    pub(super) fn poll(&self, wait: wgpu::PollType) -> Result<wgpu::PollStatus, wgpu::PollError> {
+        let _shared = self.buffers.read().unwrap_or_else(PoisonError::into_inner);
+        self.device.poll(wait)
+    }
+
+    /// Keeps mapped buffers from being freed. `None` for a software device, which is never lost.
+    pub(super) fn hold_buffers(&self) -> Option<RwLockWriteGuard<'_, ()>> {
+        self.is_hardware().then(|| self.buffers.write().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(super) fn start_frame(&self) -> Result<(), PaintError> {
+        if self.stand_in == Some(StandIn::LostAfter(self.frames_started.fetch_add(1, Relaxed))) {
+            self.device.destroy();
+        }
+        self.check()
     }
 
     pub(super) fn check(&self) -> Result<(), PaintError> {
@@ -126,6 +174,7 @@ impl Gpu {
             let layout = self
                 .device
                 .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+            let blended = blended && self.stand_in != Some(StandIn::Wrong);
             let blend = blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = &[Some(wgpu::ColorTargetState { blend, ..FORMAT.into() })];
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -176,7 +225,7 @@ mod tests {
 
     #[test]
     fn a_lost_device_is_an_error_for_the_painters_that_are_open_and_for_new_ones() {
-        let gpu = Arc::new(pollster::block_on(Gpu::open()).unwrap());
+        let gpu = Arc::new(pollster::block_on(Gpu::open(Adapter::Best)).unwrap());
         let square = |side: f64| Art::filled(&kurbo::Rect::new(0.0, 0.0, side, side), peniko::Color::WHITE).into();
         let list = |side| DisplayList { width: 16, height: 16, root: square(side) };
         let mut painter = Backend::Gpu(gpu.clone()).painter();

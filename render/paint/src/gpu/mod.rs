@@ -1,11 +1,14 @@
 //! The wgpu painter. Frames are converted to YUV on the GPU, and read back through a ring of buffers so that the
 //! GPU paints later frames while the encoder takes earlier ones.
 
+mod choice;
 mod device;
 mod meter;
 mod readback;
 mod recorder;
 mod sprites;
+mod stand_in;
+mod trial;
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -76,7 +79,7 @@ impl GpuPainter {
     }
 
     fn submit(&mut self, frame: &Sprite, layout: Layout) -> Result<Readback, PaintError> {
-        self.sprites.recorder.gpu.check()?;
+        self.sprites.recorder.gpu.start_frame()?;
         let texture = self.sprites.get(frame)?;
         let recorder = &mut self.sprites.recorder;
         self.idle.retain(|readback| readback.fits(frame.width, frame.height, layout));

@@ -29,9 +29,11 @@ pub struct Readback {
     /// The pixels' bytes. In `mapped` they are followed by a word for each meter.
     size: usize,
     mapped: Buffer,
+    /// What `mapped` held, where the device could be lost while the pixels are lent.
+    copy: Vec<u8>,
     /// For YUV: the compute pass's output and uniforms.
     conversion: Option<(Buffer, Buffer)>,
-    flight: Option<(Option<wgpu::SubmissionIndex>, mpsc::Receiver<Mapping>)>,
+    flight: Option<(wgpu::SubmissionIndex, mpsc::Receiver<Mapping>)>,
 }
 
 impl Readback {
@@ -68,7 +70,7 @@ impl Readback {
             (buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC), uniforms)
         });
         let mapped = buffer(size + 4 * MAX_METERS, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        Self { width, height, layout, planes, size, mapped, conversion, flight: None }
+        Self { width, height, layout, planes, size, mapped, copy: Vec::new(), conversion, flight: None }
     }
 
     pub fn fits(&self, width: u32, height: u32, layout: Layout) -> bool {
@@ -111,23 +113,30 @@ impl Readback {
         let fail = |cause: &dyn std::fmt::Display| gpu.check().err().unwrap_or(PaintError::Gpu(cause.to_string()));
         gpu.check()?;
         let (submission, on_mapped) = self.flight.take().ok_or_else(|| fail(&"no frame was submitted"))?;
-        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
-        gpu.device.poll(wait).map_err(|_| {
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
+        gpu.poll(wait).map_err(|_| {
             let suspects: String =
                 meters.iter().map(|meter| format!("; the shader {} has loops", meter.name)).collect();
             fail(&format!("a frame took over {} s{suspects}", PATIENCE.as_secs()))
         })?;
         // Another painter's poll may be the one that runs the callback.
         on_mapped.recv_timeout(PATIENCE).map_err(|error| fail(&error))?.map_err(|error| fail(&error))?;
+        let held = gpu.hold_buffers();
         gpu.check()?;
-        let bytes = self.mapped.get_mapped_range(..).map_err(|error| fail(&error))?;
+        let view = self.mapped.get_mapped_range(..).map_err(|error| fail(&error))?;
+        let mut bytes: &[u8] = &view;
+        if let Some(held) = held {
+            bytes.clone_into(&mut self.copy);
+            bytes = &self.copy;
+            drop(held);
+        }
         let (pixels, overruns) = bytes.split_at(self.size);
         if let Some((meter, _)) = meters.iter().zip(overruns.chunks(4)).find(|(_, word)| *word != [0; 4]) {
             return Err(PaintError::Overrun(meter.name.to_string()));
         }
         let planes = self.planes.map(|(start, stride)| (&pixels[start..], stride));
         let result = lend(Pixels { width: self.width, height: self.height, layout: self.layout, planes });
-        drop(bytes);
+        drop(view);
         self.mapped.unmap();
         Ok(result)
     }

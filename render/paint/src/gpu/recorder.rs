@@ -77,9 +77,7 @@ impl Recorder {
     pub fn texture(&mut self, width: u32, height: u32, format: TextureFormat) -> Result<TextureView, PaintError> {
         let limit = self.gpu.device.limits().max_texture_dimension_2d;
         if width.max(height) > limit {
-            return Err(PaintError::Gpu(format!(
-                "a picture of {width}×{height} is over its limit of {limit}; use --backend cpu"
-            )));
+            return Err(PaintError::Gpu(format!("a picture of {width}×{height} is over its limit of {limit}")));
         }
         let fits = |view: &TextureView| {
             (view.texture().width(), view.texture().height(), view.texture().format()) == (width, height, format)
@@ -156,12 +154,12 @@ impl Recorder {
         }
     }
 
-    pub fn submit(&mut self) -> Option<wgpu::SubmissionIndex> {
+    pub fn submit(&mut self) -> wgpu::SubmissionIndex {
         self.gpu.queue.write_buffer(&self.uniforms, 0, &self.staged);
         self.staged.clear();
         self.passes = 0;
         let encoder = std::mem::replace(&mut self.encoder, self.gpu.device.create_command_encoder(&Default::default()));
-        self.gpu.queue.submit([encoder.finish()])
+        self.gpu.submit(encoder.finish())
     }
 
     fn bind(&mut self, draw: &Draw) -> wgpu::BindGroup {
