@@ -12,6 +12,15 @@ use crate::{
     terminal::{Failure, Terminal, findings_json, seconds},
 };
 
+/// Shows no progress, which would say that a video is being rendered.
+struct Quiet<'a>(&'a Terminal);
+
+impl Monitor for Quiet<'_> {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
+    }
+}
+
 /// What checking one script, with one set of variables, found.
 struct Verdict {
     /// `None` where there are errors.
@@ -29,6 +38,10 @@ impl Verdict {
     ) -> Result<Self, Failure> {
         Ok(match studio.resolve(document, &Folder::beside(&args.script), options, terminal) {
             Ok(timeline) => {
+                let errors = twe_video::rehearse(&timeline, &args.shared.settings(), &studio.cache, &Quiet(terminal))?;
+                if !errors.is_empty() {
+                    return Ok(Self::failed([errors, timeline.warnings].concat()));
+                }
                 let findings = twe_check::check(&timeline)?;
                 Self { timeline: (!findings.iter().any(Diagnostic::is_error)).then_some(timeline), findings }
             }

@@ -28,6 +28,7 @@ mod photos;
 mod picture;
 mod preview;
 mod recordings;
+mod refusals;
 mod replaced;
 mod replacing;
 mod server;

@@ -162,3 +162,11 @@ fn only_media_that_nothing_refers_to_is_collected() {
     assert_eq!([loose, in_flow, in_bundle].map(|handle| desk.workspace().media(&handle).is_ok()), [false, true, true]);
     desk.twe("flow approve");
 }
+
+#[test]
+fn a_preview_refuses_a_canvas_that_the_video_could_not_have() {
+    let desk = Desk::office();
+    let script = json!({ "size": [1281, 721], "scenes": [{ "duration": 0.2 }] }).to_string();
+    desk.flow("odd", &[("look", "type: preview", &script)]);
+    assert_has(&desk.exits(1, "flow run odd")["steps"][0]["error"], "video needs even sides");
+}

@@ -10,7 +10,7 @@ use twe_media::Quality;
 use twe_scene::{Options, Studio, Timeline};
 use twe_script::{Diagnostic, Document, SubtitleFormat, write_cues};
 use twe_store::{Digest, Shelf, StampedFiles};
-use twe_video::{BackendChoice, Renderer, Settings, contact_sheets, encode_picture, still};
+use twe_video::{BackendChoice, Renderer, Settings, canvas_error, contact_sheets, encode_picture, rehearse, still};
 use twe_workspace::{VideoQuality, Workspace};
 
 use crate::{
@@ -109,6 +109,15 @@ impl Child<'_> {
             let frame = self.jpeg(timeline, timeline.frame_at(time.max(0.0)).min(timeline.frames.end - 1), scale)?;
             let output = Output { report: Some(report(Some(timeline), &[])), ..Output::default() };
             return Ok(Made { output, frame: Some(BASE64_STANDARD.encode(frame)) });
+        }
+        let errors = match make {
+            Make::Check => rehearse(timeline, &self.settings, &self.studio.cache, self.reporter)?,
+            // The draft finds the rest, but its own sides are always even.
+            Make::Preview => canvas_error(timeline, &self.settings).into_iter().collect(),
+            _ => Vec::new(),
+        };
+        if !errors.is_empty() {
+            return Ok(failed(&errors));
         }
         let findings = twe_check::check(timeline)?;
         if findings.iter().any(Diagnostic::is_error) {

@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub use cpu::CpuPainter;
 pub use footage::Footage;
 pub use gpu::{Gpu, GpuPainter};
+pub use plan::Needs;
 use twe_display::DisplayList;
 use twe_media::{Bitmap, Layout, MediaError, Pixels};
 use twe_store::Digest;
@@ -54,6 +55,12 @@ pub fn ground(list: &DisplayList) -> Option<Digest> {
 /// `before`. `None` if they have a shader.
 pub fn effort(before: &DisplayList, after: &DisplayList) -> Option<u64> {
     plan::effort(&plan::plan(before).unwrap_or_default(), &plan::plan(after).unwrap_or_default())
+}
+
+/// What painting a frame would decode and run. It fails where planning the frame would.
+pub fn needs(list: &DisplayList) -> Result<Needs, PaintError> {
+    let canvas = region::Region::sized(list.width, list.height);
+    Ok(Needs::of(&plan::Sprite::stack(&plan::plan(list)?, canvas)))
 }
 
 /// Which painter runs.

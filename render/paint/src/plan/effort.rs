@@ -17,16 +17,13 @@ pub fn effort(before: &[Item], after: &[Item]) -> Option<u64> {
 }
 
 fn making(sprite: &Sprite, made: &mut HashSet<Digest>) -> Option<u64> {
-    let inputs: Vec<&Sprite> = match &sprite.recipe {
-        Recipe::Shader { .. } => return None,
-        Recipe::Art(..) => return Some(0),
-        _ if !made.insert(sprite.key) => return Some(0),
-        Recipe::Picture { .. } => Vec::new(),
-        Recipe::Stack(items) => items.iter().map(|item| &*item.sprite).collect(),
-        Recipe::Scaled(content, _) | Recipe::Recoloured(content, _) => vec![content],
-        Recipe::Masked { content: one, mask: other } | Recipe::Blended { above: one, below: other, .. } => {
-            vec![one, other]
+    match sprite.recipe {
+        Recipe::Shader { .. } => None,
+        Recipe::Art(..) => Some(0),
+        _ if !made.insert(sprite.key) => Some(0),
+        _ => {
+            let inputs: Option<u64> = sprite.inputs().into_iter().map(|input| making(input, made)).sum();
+            Some(inputs? + sprite.region().area())
         }
-    };
-    Some(inputs.into_iter().map(|input| making(input, made)).sum::<Option<u64>>()? + sprite.region().area())
+    }
 }

@@ -1,12 +1,14 @@
 //! Settles a display list into sprites at whole-pixel positions: all that a painter has to composite.
 
 mod effort;
+mod needs;
 mod sprite;
 
 use std::{cell::Cell, rc::Rc, sync::Arc};
 
 pub use effort::effort;
 use kurbo::{Affine, Rect, RoundedRect};
+pub use needs::Needs;
 use peniko::Color;
 pub use sprite::{GAUSSIAN, Item, Kernel, Recipe, Sprite, topmost_cover};
 use twe_display::{

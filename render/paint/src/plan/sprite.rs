@@ -132,6 +132,18 @@ impl Sprite {
         Region::sized(self.width, self.height)
     }
 
+    /// The sprites that it is made from.
+    pub fn inputs(&self) -> Vec<&Self> {
+        match &self.recipe {
+            Recipe::Art(..) | Recipe::Picture { .. } => Vec::new(),
+            Recipe::Stack(items) => items.iter().map(|item| &*item.sprite).collect(),
+            Recipe::Scaled(content, _) | Recipe::Recoloured(content, _) => vec![content],
+            Recipe::Masked { content, mask } => vec![content, mask],
+            Recipe::Blended { above, below, .. } => vec![above, below],
+            Recipe::Shader { inputs, .. } => inputs.iter().map(|input| &**input).collect(),
+        }
+    }
+
     pub fn art(art: Arc<Art>, transform: Affine, at: Region) -> Rc<Self> {
         Self::new(at, Recipe::Art(art, at.localise(transform)))
     }
