@@ -30,7 +30,7 @@ pub fn run(args: &Preview, terminal: &Terminal) -> Result<(), Failure> {
     }
     let studio = args.shared.studio();
     loop {
-        let (started, watched) = (Instant::now(), Watched::new(&args.script));
+        let (started, watched) = (Instant::now(), Watched::new(&args.script, args.data.as_deref()));
         let result = Studio::read(&args.script).map_err(Failure::from).and_then(|document| {
             let timeline = studio.resolve(&document, &watched, &options(args, &document)?, terminal)?;
             if is_picture {
@@ -77,6 +77,7 @@ fn draft(
 
 fn pictures(args: &Preview, timeline: &Timeline, output: &Path, terminal: &Terminal) -> Result<(), Failure> {
     let (mut findings, mut paths) = (Vec::new(), Vec::new());
+    let settings = args.shared.settings();
     let mut save = |picture, count: usize| {
         // The first page of a sheet keeps the plain name, so that the name asked for always exists.
         let (number, stem) = (paths.len() + 1, output.file_stem().unwrap_or_default().to_string_lossy());
@@ -90,15 +91,18 @@ fn pictures(args: &Preview, timeline: &Timeline, output: &Path, terminal: &Termi
         save_picture(picture, &path).map(|()| paths.push(path.to_string_lossy().into_owned()))
     };
     if let Some((from, to)) = args.strip {
-        save(strip(timeline, frame_at(timeline, from)?..frame_at(timeline, to)? + 1, args.frames.into())?, 1)?;
+        save(
+            strip(timeline, frame_at(timeline, from)?..frame_at(timeline, to)? + 1, args.frames.into(), &settings)?,
+            1,
+        )?;
     } else if args.at.is_empty() {
         findings = twe_check::check(timeline)?;
-        let pages = contact_sheets(timeline, &findings)?;
+        let pages = contact_sheets(timeline, &findings, &settings)?;
         let count = pages.len();
         pages.into_iter().try_for_each(|page| save(page, count))?;
     }
     for frame in args.at.iter().map(|time| frame_at(timeline, *time)).collect::<Result<Vec<_>, _>>()? {
-        save(still(timeline, frame, &args.shared.settings())?, args.at.len())?;
+        save(still(timeline, frame, &settings)?, args.at.len())?;
     }
     terminal.warn(&findings);
     let json = json!({ "ok": true, "output": paths[0], "outputs": paths, "duration": seconds(timeline.duration()), "findings": findings_json(&findings) });

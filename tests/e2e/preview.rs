@@ -98,3 +98,60 @@ fn watching_redoes_the_preview_on_each_save_and_outlives_errors() {
     child.kill().unwrap();
     child.wait().unwrap();
 }
+
+#[test]
+fn watching_notices_the_table_and_files_however_they_are_named_or_replaced() {
+    let desk = Desk::new();
+    let save_picture = |colour: [u8; 3]| {
+        image::RgbImage::from_pixel(64, 36, colour.into()).save(desk.path("saving.bmp")).unwrap();
+        // Of the same length and time as the one before, as a copy that keeps times can be.
+        std::fs::File::open(desk.path("saving.bmp")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        std::fs::rename(desk.path("saving.bmp"), desk.path("art/photo.bmp")).unwrap();
+    };
+    desk.write("art/.keep", "");
+    save_picture([0, 0, 255]);
+    desk.write("rows.csv", "ground\nred\n");
+    desk.script(&json!({ "size": [64, 36], "scenes": [{ "duration": 1, "background": "{{ground}}" }] }));
+    let mut command = desk.command("preview s.json --data rows.csv --at 0 -o a.png --watch");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    // The limit only keeps a fault from hanging the suite.
+    let comes_to_show = |colour: [u8; 4]| {
+        (0..6000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            desk.path("a.png").exists() && desk.picture("a.png").get_pixel(5, 5).0 == colour
+        })
+    };
+    let at_first = comes_to_show([255, 0, 0, 255]);
+    desk.write("rows.csv", "ground\nart\\photo.bmp\n");
+    let after_the_table = comes_to_show([0, 0, 255, 255]);
+    save_picture([0, 255, 0]);
+    let after_the_picture = comes_to_show([0, 255, 0, 255]);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!([at_first, after_the_table, after_the_picture], [true; 3]);
+}
+
+#[test]
+fn sheets_and_strips_take_the_scale_and_the_painter() {
+    let mut desk = Desk::new();
+    let scene = |colour: &str| json!({ "duration": 1, "background": colour });
+    desk.script(&json!({ "scenes": [scene("#800"), scene("#080"), scene("#008")] }));
+    for kind in ["", " --strip 0-2.9"] {
+        let blue_tiles = |desk: &Desk, options: &str| {
+            desk.twe(&format!("preview s.json{kind} -o a.png {options}"));
+            let page = desk.picture("a.png");
+            (page.width(), extent(&page, |pixel| pixel == [0, 0, 136, 255]).unwrap())
+        };
+        desk.env.clear();
+        let (plain_width, plain_tiles) = blue_tiles(&desk, "--backend gpu");
+        for scale in [0.25, 2.0] {
+            let (width, tiles) = blue_tiles(&desk, &format!("--scale {scale}"));
+            let is_scaled = |plain: u32, scaled: u32| (f64::from(plain) * scale - f64::from(scaled)).abs() < 2.0;
+            assert!(is_scaled(plain_width, width), "{width} is not {scale} times {plain_width}");
+            assert!((0..4).all(|edge| is_scaled(plain_tiles[edge], tiles[edge])), "{tiles:?} at {scale}");
+        }
+        assert!(desk.refusal(&format!("preview s.json{kind} --scale 16")).starts_with("at that --scale"));
+        desk.env.push(("TWE_TEST_GPU", "unopenable".into()));
+        assert!(desk.refusal(&format!("preview s.json{kind} --backend gpu")).contains("does not open"));
+    }
+}

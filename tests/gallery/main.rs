@@ -121,7 +121,7 @@ fn main() {
     fs::write("docs/gallery.md", page).unwrap();
 
     save_picture(
-        contact_sheets(&explainer(Options::default()), &[]).unwrap().remove(0),
+        contact_sheets(&explainer(Options::default()), &[], &Settings::default()).unwrap().remove(0),
         &Path::new(PICTURES).join("sheet.jpg"),
     )
     .unwrap();

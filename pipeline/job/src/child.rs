@@ -131,7 +131,7 @@ impl Child<'_> {
             ..Output::default()
         };
         if matches!(make, Make::Sheets | Make::Preview) {
-            for (page, sheet) in contact_sheets(timeline, &findings)?.into_iter().enumerate() {
+            for (page, sheet) in contact_sheets(timeline, &findings, &self.settings)?.into_iter().enumerate() {
                 let name = format!("sheet-{}.png", page + 1);
                 output.media.push(self.workspace.put_media(&name, &encode_picture(sheet, name.as_ref())?[..])?);
             }

@@ -26,6 +26,7 @@ mod pieces;
 mod rehearsal;
 mod segments;
 mod sheet;
+mod sheet_scale;
 mod sound;
 mod stills;
 

@@ -6,13 +6,13 @@ use kurbo::{Rect, Stroke};
 use peniko::Color;
 use twe_display::{Art, ArtBuilder, DisplayList, Node};
 use twe_media::Bitmap;
-use twe_paint::{Backend, Painter};
+use twe_paint::Painter;
 use twe_scene::Timeline;
 use twe_script::{Diagnostic, Keyword};
 use twe_store::{cores, in_parallel};
 use twe_text::{Align, Family, Fonts, Look, Style};
 
-use crate::Result;
+use crate::{Result, Settings, sheet_scale::SheetScale};
 
 /// Vision models reduce anything with a longer side.
 const MAX_SIDE: u32 = 1568;
@@ -27,7 +27,7 @@ struct Tile<'a> {
 }
 
 /// Each scene's settled moments and the moment of each finding, on as many pages as that takes.
-pub fn contact_sheets(timeline: &Timeline, findings: &[Diagnostic]) -> Result<Vec<Bitmap>> {
+pub fn contact_sheets(timeline: &Timeline, findings: &[Diagnostic], settings: &Settings) -> Result<Vec<Bitmap>> {
     // Three a scene, or more where a few scenes leave room on the page, as a skit's lines need.
     let (mut tiles, most) = (Vec::new(), (12 / timeline.shown_scenes().count().max(1)).max(3));
     for scene in timeline.shown_scenes() {
@@ -46,17 +46,18 @@ pub fn contact_sheets(timeline: &Timeline, findings: &[Diagnostic]) -> Result<Ve
     }
     tiles.sort_by_key(|tile| tile.frame);
     let pages = tiles.len().div_ceil(12);
-    tiles.chunks(tiles.len().div_ceil(pages)).map(|tiles| page(timeline, tiles, true)).collect()
+    tiles.chunks(tiles.len().div_ceil(pages)).map(|tiles| page(timeline, tiles, true, settings)).collect()
 }
 
 /// Up to `count` frames spread evenly over a stretch of motion.
-pub fn strip(timeline: &Timeline, frames: Range<u64>, count: u64) -> Result<Bitmap> {
+pub fn strip(timeline: &Timeline, frames: Range<u64>, count: u64, settings: &Settings) -> Result<Bitmap> {
     let count = count.min(frames.end - frames.start).max(1);
     let frame = |index: u64| frames.start + (frames.end - 1 - frames.start) * index / (count - 1).max(1);
     page(
         timeline,
         &(0..count).map(|index| Tile { frame: frame(index), findings: Vec::new() }).collect::<Vec<_>>(),
         false,
+        settings,
     )
 }
 
@@ -77,7 +78,7 @@ fn grid(timeline: &Timeline, count: u32, footer: u32) -> (u32, u32, u32) {
     (columns, width(columns), ((f64::from(width(columns)) / aspect).round() as u32).max(1))
 }
 
-fn page(timeline: &Timeline, tiles: &[Tile<'_>], with_lines: bool) -> Result<Bitmap> {
+fn page(timeline: &Timeline, tiles: &[Tile<'_>], with_lines: bool, settings: &Settings) -> Result<Bitmap> {
     let footer =
         if with_lines && tiles.iter().any(|tile| timeline.line_at(tile.frame).is_some() || !tile.findings.is_empty()) {
             50
@@ -113,12 +114,16 @@ fn page(timeline: &Timeline, tiles: &[Tile<'_>], with_lines: bool) -> Result<Bit
                 .map(|label| label.moved((x, y + f64::from(height) + 5.0))),
         );
     }
-    let mut sheet =
-        Backend::Cpu.painter().still(DisplayList { width: sheet_width, height: sheet_height, root: nodes.into() })?;
+    let backend = settings.backend.open()?;
+    let scale = SheetScale(settings.scale);
+    let paper = scale.page(DisplayList { width: sheet_width, height: sheet_height, root: nodes.into() })?;
+    let mut sheet = backend.painter().still(paper)?;
+    let sheet_width = sheet.width;
+    let (width, height) = (scale.side(width), scale.side(height));
 
     let paint = |painter: &mut Painter, tile: &Tile<'_>| {
         let (list, mut marks) = (timeline.at(tile.frame), ArtBuilder::default());
-        let pen = 3.0 * f64::from(timeline.width) / f64::from(width);
+        let pen = 3.0 * settings.scale * f64::from(timeline.width) / f64::from(width);
         let inside = timeline.canvas().to_rect().inset(-pen / 2.0);
         tile.findings
             .iter()
@@ -130,8 +135,8 @@ fn page(timeline: &Timeline, tiles: &[Tile<'_>], with_lines: bool) -> Result<Bit
         painter.still(DisplayList { root, ..list }.resized(width, height))
     };
     let digits = fontdue::Font::from_bytes(twe_assets::DIGITS, Default::default()).ok();
-    for (index, picture) in in_parallel(tiles, cores(), || Backend::Cpu.painter(), paint)?.into_iter().enumerate() {
-        let (x, y) = corner(index);
+    for (index, picture) in in_parallel(tiles, cores(), || backend.painter(), paint)?.into_iter().enumerate() {
+        let (x, y) = scale.point(corner(index));
         for (row, source) in sheet
             .pixels_mut()
             .chunks_mut(sheet_width as usize)
@@ -141,7 +146,7 @@ fn page(timeline: &Timeline, tiles: &[Tile<'_>], with_lines: bool) -> Result<Bit
             row[x as usize..][..source.len()].copy_from_slice(source);
         }
         let time = format!("{:.2} s", timeline.fps.time(tiles[index].frame - timeline.frames.start));
-        digits.iter().for_each(|font| timecode(&mut sheet, font, &time, x + width, y - 9));
+        digits.iter().for_each(|font| timecode(&mut sheet, font, &time, x + width, y - scale.length(9), settings.scale as f32));
     }
     Ok(sheet)
 }
@@ -154,9 +159,9 @@ fn label(fonts: &mut Fonts, text: &str, width: f64, lines: usize, colour: Color)
 }
 
 /// Stamps plain glyphs that end at `right`.
-fn timecode(sheet: &mut Bitmap, font: &fontdue::Font, text: &str, right: u32, baseline: u32) {
+fn timecode(sheet: &mut Bitmap, font: &fontdue::Font, text: &str, right: u32, baseline: u32, scale: f32) {
     let (mut pen, stride) = (right as f32, sheet.width as i32);
-    for (metrics, coverage) in text.chars().rev().map(|character| font.rasterize(character, 17.0)) {
+    for (metrics, coverage) in text.chars().rev().map(|character| font.rasterize(character, 17.0 * scale)) {
         pen -= metrics.advance_width;
         let (left, top) = (pen.round() as i32 + metrics.xmin, baseline as i32 - metrics.ymin - metrics.height as i32);
         for (index, coverage) in coverage.into_iter().enumerate() {
