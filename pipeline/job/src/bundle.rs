@@ -1,10 +1,10 @@
 //! A preview, frozen: its script, speech and files, all by hash.
 
-use std::{collections::BTreeMap, error::Error, io, path::PathBuf};
+use std::{collections::BTreeMap, error::Error, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use twe_scene::{Folder, Locate, Timeline};
-use twe_store::{Cache, Digest, Digester, FileChanged, IoContext, Monitor, Shelf, StampedFiles, read_text};
+use twe_store::{Cache, Digest, Digester, FileChanged, Monitor, Shelf, StampedFiles, read_text};
 use twe_workspace::Workspace;
 
 use crate::Reach;
@@ -45,7 +45,7 @@ impl Bundle {
             bundle.files.insert(src.clone(), handle);
         }
         if let Some(path) = read.first_changed() {
-            Err(io::Error::other(FileChanged)).reading(&path)?;
+            return Err(format!("cannot read {}: {FileChanged}", path.display()).into());
         }
         for (key, blob) in speech.iter().filter_map(|key| Some((key, cache.get(Shelf::Speech, *key)?))) {
             bundle.speech.insert(key.to_string(), workspace.put_media("speech", blob.open()?)?.handle);

@@ -146,7 +146,9 @@ fn page(timeline: &Timeline, tiles: &[Tile<'_>], with_lines: bool, settings: &Se
             row[x as usize..][..source.len()].copy_from_slice(source);
         }
         let time = format!("{:.2} s", timeline.fps.time(tiles[index].frame - timeline.frames.start));
-        digits.iter().for_each(|font| timecode(&mut sheet, font, &time, x + width, y - scale.length(9), settings.scale as f32));
+        digits
+            .iter()
+            .for_each(|font| timecode(&mut sheet, font, &time, x + width, y - scale.length(9), settings.scale as f32));
     }
     Ok(sheet)
 }

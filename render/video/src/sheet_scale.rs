@@ -12,7 +12,8 @@ pub struct SheetScale(pub f64);
 impl SheetScale {
     pub fn page(self, page: DisplayList) -> Result<DisplayList> {
         let [width, height] = [page.width, page.height].map(|side| (f64::from(side) * self.0).ceil());
-        let size = Canvas::new(width, height).map_err(|cause| RenderError::Refused(format!("at that --scale, {cause}")))?;
+        let size =
+            Canvas::new(width, height).map_err(|cause| RenderError::Refused(format!("at that --scale, {cause}")))?;
         Ok(page.resized(size.width, size.height))
     }
 

@@ -132,7 +132,7 @@ impl Gpu {
         self.info.device_type != wgpu::DeviceType::Cpu || self.stand_in.is_some()
     }
 
-    pub(super) fn submit(&self, commands: wgpu::CommandBuffer) -> wgpu::SubmissionIndex {
+    pub(super) fn submit(&self, commands: wgpu::CommandBuffer) -> Option<wgpu::SubmissionIndex> {
         let _shared = self.buffers.read().unwrap_or_else(PoisonError::into_inner);
         self.queue.submit([commands])
     }

@@ -33,7 +33,7 @@ pub struct Readback {
     copy: Vec<u8>,
     /// For YUV: the compute pass's output and uniforms.
     conversion: Option<(Buffer, Buffer)>,
-    flight: Option<(wgpu::SubmissionIndex, mpsc::Receiver<Mapping>)>,
+    flight: Option<(Option<wgpu::SubmissionIndex>, mpsc::Receiver<Mapping>)>,
 }
 
 impl Readback {
@@ -113,7 +113,7 @@ impl Readback {
         let fail = |cause: &dyn std::fmt::Display| gpu.check().err().unwrap_or(PaintError::Gpu(cause.to_string()));
         gpu.check()?;
         let (submission, on_mapped) = self.flight.take().ok_or_else(|| fail(&"no frame was submitted"))?;
-        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
+        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
         gpu.poll(wait).map_err(|_| {
             let suspects: String =
                 meters.iter().map(|meter| format!("; the shader {} has loops", meter.name)).collect();

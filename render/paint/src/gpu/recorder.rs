@@ -154,7 +154,7 @@ impl Recorder {
         }
     }
 
-    pub fn submit(&mut self) -> wgpu::SubmissionIndex {
+    pub fn submit(&mut self) -> Option<wgpu::SubmissionIndex> {
         self.gpu.queue.write_buffer(&self.uniforms, 0, &self.staged);
         self.staged.clear();
         self.passes = 0;
