@@ -861,6 +861,8 @@ export interface components {
             sendBack?: number | null;
             /** @description That earlier step. Default: the one that wrote the script. */
             sendBackTo?: string | null;
+            /** @description For a render step: the painter. Default: auto. */
+            backend?: components["schemas"]["Backend"];
             /** @description Its place on the canvas, as x and y. */
             position?: number[] | null;
             /** @description The prompt, the fixed text, or a render step's own script. */
@@ -872,6 +874,11 @@ export interface components {
         Start: "all" | "first";
         /** @description How an agent does a step. */
         Mode: "board" | "oneshot" | "chat" | "headless_agent" | "interactive_agent";
+        /**
+         * @description Which painter renders. With `auto`, `TWE_BACKEND` decides where it is set.
+         * @enum {string}
+         */
+        Backend: "auto" | "gpu" | "cpu";
         Turn: {
             role: components["schemas"]["Role"];
             text: string;
@@ -1008,6 +1015,10 @@ export interface components {
             report?: components["schemas"]["Report"] | null;
             /** @description Of a render: the step that wrote the script. */
             writer?: string | null;
+            /** @description Of a render: the painter that made its video. */
+            painter?: string | null;
+            /** @description Of a render: why the CPU painted what the GPU was meant to. */
+            gpuFault?: string | null;
         };
         /** @description A file in the workspace's store. */
         Media: {
@@ -1456,6 +1467,8 @@ export interface components {
             };
             /** @default good */
             quality?: components["schemas"]["VideoQuality"];
+            /** @default auto */
+            backend?: components["schemas"]["Backend"];
         };
         /** @enum {string} */
         VideoQuality: "draft" | "good" | "best";
