@@ -53,7 +53,8 @@ fn a_gpu_may_be_lost_at_any_frame_while_several_painters_use_it() {
     desk.twe("render s.json --backend cpu -o cpu.mp4");
     for frame in (1..80).step_by(7) {
         let result = with_gpu(&mut desk, &format!("lost:{frame}"), "render s.json --jobs 3");
-        assert!(result["painter"] == "cpu" && desk.read("s.mp4") == desk.read("cpu.mp4"), "lost at {frame}");
+        assert!(result["painter"] == "cpu" && result["gpuFault"].is_string(), "{result}");
+        assert!(desk.read("s.mp4") == desk.read("cpu.mp4"), "lost at {frame}");
     }
 }
 

@@ -2,13 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, small};
+use crate::desk::{Desk, small, with};
 
-/// Ten seconds with no text, of which only the fifth shows `layer`.
-fn briefly(mut layer: Value) -> Value {
-    layer["start"] = json!(4);
-    layer["end"] = json!(5);
-    small(10.0, json!([layer]))
+/// Ten seconds, of which only the fifth shows `layer`. It is small and there is no text, so the checks of flashing and
+/// contrast paint no frame.
+fn briefly(layer: Value) -> Value {
+    small(10.0, json!([with(layer, json!({ "start": 4, "end": 5, "width": 32, "height": 32 }))]))
 }
 
 #[track_caller]
@@ -82,7 +81,7 @@ fn a_shader_whose_loops_run_too_long_for_a_moment() {
         return vec4f(sum, 0.0, 0.0, 1.0);
     }";
     desk.write("a.wgsl", shader);
-    desk.script(&briefly(json!({ "type": "shader", "src": "a.wgsl", "width": 32, "height": 32 })));
+    desk.script(&briefly(json!({ "type": "shader", "src": "a.wgsl" })));
     assert_both_refuse(&desk, "the loops of the shader a.wgsl");
 }
 

@@ -12,7 +12,7 @@ use crate::{
     replacing::{AAC, CLIP, FONT, INPUTS, Input, PICTURE, RECORDING, SOUND, Version, WAYS, Way},
 };
 
-const SEEDS_FOR_EACH_INPUT: u64 = 3;
+const SEEDS_FOR_EACH_INPUT: usize = 3;
 
 /// What a script gives with each version of its file, and no cache.
 struct Fresh {
@@ -57,7 +57,7 @@ fn replace_at_seeded_moments(command: &str, output: &str, first_seed: u64) {
         let started = Instant::now();
         desk.twe(command);
         let duration = started.elapsed();
-        for seed in seeds.by_ref().take(SEEDS_FOR_EACH_INPUT as usize) {
+        for seed in seeds.by_ref().take(SEEDS_FOR_EACH_INPUT) {
             desk.twe("cache clear");
             std::fs::remove_file(desk.path(output)).ok();
             let ended = input.replace_during(&desk, duration, seed, || desk.run(command));

@@ -98,8 +98,7 @@ pub const FONT: Input = Input {
     make: make_font,
     scene: || json!({ "layers": [{ "type": "text", "text": "Hello", "fontFamily": "own.ttf" }] }),
 };
-pub const CAPTIONS: Input =
-    Input { name: "lines.srt", make: make_captions, scene: || json!({ "captions": "lines.srt" }) };
+pub const CAPTIONS: Input = Input { name: "lines.srt", make: make_captions, scene: || json!({}) };
 pub const SVG: Input = Input { name: "art.svg", make: make_svg, scene: || layer("image", "art.svg") };
 pub const LOTTIE: Input = Input { name: "spin.json", make: make_lottie, scene: || layer("lottie", "spin.json") };
 pub const SHADER: Input = Input { name: "flat.wgsl", make: make_shader, scene: || layer("shader", "flat.wgsl") };
@@ -116,7 +115,12 @@ impl Input {
         let early = |index| json!({ "duration": 1, "layers": [{ "type": "counter", "to": 100 + index }] });
         let mut scenes: Vec<Value> = (0..EARLY_SCENES).map(early).collect();
         scenes.push(crate::desk::with(json!({ "duration": 1.5 }), (self.scene)()));
-        json!({ "size": [320, 180], "voice": "espeak", "scenes": scenes })
+        let mut script = json!({ "size": [320, 180], "voice": "espeak", "scenes": scenes });
+        // Captions belong to the whole script.
+        if self.name == CAPTIONS.name {
+            script["captions"] = self.name.into();
+        }
+        script
     }
 
     pub fn put(&self, desk: &Desk, version: Version, way: Way) {

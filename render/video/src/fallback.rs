@@ -15,7 +15,7 @@ pub fn on_gpu_or_else_cpu(cache: &Cache, render: impl Fn(Backend) -> Result<Outc
         Err(fault) => Attempt::Failed(fault),
     };
     // wgpu reports some faults of a driver by panicking. A panic with another cause comes again on the CPU.
-    let panicked = |_| Attempt::Failed(PaintError::Gpu("its driver reported a fatal error".into()));
+    let panicked = |_| Attempt::Failed(Gpu::abandon_after_panic());
     let gpu_fault = match catch_unwind(AssertUnwindSafe(on_gpu)).unwrap_or_else(panicked) {
         Attempt::Ended(result) => return result,
         Attempt::NoGpu => None,

@@ -66,6 +66,15 @@ impl Gpu {
         if agrees { Ok(Some(gpu)) } else { Err(PaintError::WrongPixels(gpu.name())) }
     }
 
+    /// Keeps this process from using the GPU again after wgpu has panicked, and gives the error to report.
+    pub fn abandon_after_panic() -> PaintError {
+        const CAUSE: &str = "its driver reported a fatal error";
+        if let Some(Ok(gpu)) = BEST.get() {
+            gpu.failure.set(CAUSE.into()).ok();
+        }
+        PaintError::Gpu(CAUSE.into())
+    }
+
     /// The device that runs shaders for the CPU painter. It is a software one wherever there is one, since that
     /// painter is the way back from a GPU that fails.
     pub(crate) fn for_shaders() -> Result<Arc<Self>, PaintError> {

@@ -28,7 +28,7 @@ pub struct Gpu {
     pipelines: Mutex<HashMap<Digest, wgpu::RenderPipeline>>,
     to_yuv: OnceLock<wgpu::ComputePipeline>,
     /// The first thing that went wrong. wgpu reports errors to a callback, not to the call that caused them.
-    failure: Arc<OnceLock<String>>,
+    pub(super) failure: Arc<OnceLock<String>>,
     /// Once a device is lost, any thread's submit or poll frees its buffers, even one that another thread is reading.
     /// So those calls share this lock, and a reader takes it alone.
     buffers: RwLock<()>,
@@ -74,8 +74,13 @@ impl Gpu {
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
-        device.set_device_lost_callback(move |_, cause| drop(on_loss.set(format!("the device was lost ({cause})"))));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            drop(on_error.set(on_one_line(&error.to_string())))
+        }));
+        device.set_device_lost_callback(move |_, cause| {
+            let detail = if cause.is_empty() { cause } else { format!(" ({cause})") };
+            on_loss.set(format!("the device was lost{detail}")).ok();
+        });
 
         let uniform =
             BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
@@ -149,6 +154,7 @@ impl Gpu {
 
     pub(super) fn start_frame(&self) -> Result<(), PaintError> {
         if self.stand_in == Some(StandIn::LostAfter(self.frames_started.fetch_add(1, Relaxed))) {
+            let _held = self.hold_buffers();
             self.device.destroy();
         }
         self.check()
@@ -214,6 +220,10 @@ impl Gpu {
             })
         })
     }
+}
+
+fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use wgpu::{BindingResource, Buffer, BufferUsages, TextureView};
 
 use super::{
     Gpu,
+    meter::Meter,
     recorder::{Recorder, bind_group},
 };
 use crate::PaintError;
@@ -121,23 +122,27 @@ impl Readback {
         })?;
         // Another painter's poll may be the one that runs the callback.
         on_mapped.recv_timeout(PATIENCE).map_err(|error| fail(&error))?.map_err(|error| fail(&error))?;
-        let held = gpu.hold_buffers();
-        gpu.check()?;
-        let view = self.mapped.get_mapped_range(..).map_err(|error| fail(&error))?;
-        let mut bytes: &[u8] = &view;
-        if let Some(held) = held {
-            bytes.clone_into(&mut self.copy);
-            bytes = &self.copy;
-            drop(held);
-        }
+        let view = || gpu.check().and_then(|()| self.mapped.get_mapped_range(..).map_err(|error| fail(&error)));
+        let result = match gpu.hold_buffers() {
+            Some(held) => {
+                self.copy.clear();
+                self.copy.extend_from_slice(&view()?);
+                drop(held);
+                self.pixels(&self.copy, meters).map(lend)
+            }
+            None => self.pixels(&view()?, meters).map(lend),
+        };
+        self.mapped.unmap();
+        result
+    }
+
+    /// The frame in what was read back, unless one of its shaders ran too long.
+    fn pixels<'a>(&self, bytes: &'a [u8], meters: &[Meter]) -> Result<Pixels<'a>, PaintError> {
         let (pixels, overruns) = bytes.split_at(self.size);
         if let Some((meter, _)) = meters.iter().zip(overruns.chunks(4)).find(|(_, word)| *word != [0; 4]) {
             return Err(PaintError::Overrun(meter.name.to_string()));
         }
         let planes = self.planes.map(|(start, stride)| (&pixels[start..], stride));
-        let result = lend(Pixels { width: self.width, height: self.height, layout: self.layout, planes });
-        drop(view);
-        self.mapped.unmap();
-        Ok(result)
+        Ok(Pixels { width: self.width, height: self.height, layout: self.layout, planes })
     }
 }
