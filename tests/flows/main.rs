@@ -6,6 +6,9 @@
 #[path = "../e2e/desk.rs"]
 mod desk;
 #[allow(dead_code)]
+#[path = "../e2e/replacing.rs"]
+mod replacing;
+#[allow(dead_code)]
 #[path = "../e2e/server.rs"]
 mod server;
 
@@ -13,6 +16,7 @@ mod api;
 mod board;
 mod crashes;
 mod farm;
+mod gpu_faults;
 mod keeping;
 mod keys;
 mod make;
@@ -23,6 +27,7 @@ mod odd_places;
 mod office;
 mod plans;
 mod releases;
+mod replaced;
 mod runs;
 mod saving;
 mod schedules;

@@ -2,8 +2,6 @@
 
 use std::process::Command;
 
-use serde_json::Value;
-
 use crate::{
     desk::{Desk, assert_near, repository},
     office::{assert_has, states},
@@ -28,13 +26,7 @@ fn a_run_that_awaited_approval_goes_on_to_its_video() {
     let waiting = desk.workspace().run_view(1).unwrap();
     assert_eq!(waiting.run.state, twe_flow::RunState::WaitingForApproval);
 
-    let view: Value = serde_json::from_slice(&desk.run("flow approve 1 -o out.mp4 --json").stdout).unwrap();
-    if view["state"] != "done" {
-        // Only what was previewed may ship, so a twe that draws it differently has to show it again.
-        assert_has(&view["steps"][6]["error"], "run the preview again");
-        desk.exits(3, "flow rerun 1 preview");
-        desk.twe("flow approve 1");
-    }
+    assert_eq!(desk.twe("flow approve 1 -o out.mp4")["state"], "done");
     assert_eq!(desk.twe("flow status 1")["caption"], "Watch this.");
     assert_near(&desk.frames("out.mp4")[5].get_pixel(160, 90).0, [255, 0, 0], 4);
     assert!(desk.sound("out.mp4").iter().any(|sample| sample[0].abs() > 0.1));

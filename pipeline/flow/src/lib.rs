@@ -1,5 +1,6 @@
 //! Flows as folders of Markdown steps, and the rules of a run as a pure function of its state and an event.
 
+mod backend;
 mod comments;
 mod fingerprint;
 mod folder;
@@ -14,6 +15,7 @@ mod timetable;
 mod turns;
 mod yaml_edit;
 
+pub use backend::Backend;
 pub use comments::comments;
 pub use folder::{FLOW_FILE, Folder};
 pub use graph::{Graph, Problem, Problems, check_name};

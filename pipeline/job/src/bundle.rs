@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, error::Error, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use twe_scene::{Folder, Locate, Timeline};
-use twe_store::{Cache, Digest, Digester, Monitor, Shelf, read_text};
+use twe_store::{Cache, Digest, Digester, FileChanged, Monitor, Shelf, StampedFiles, read_text};
 use twe_workspace::Workspace;
 
 use crate::Reach;
@@ -20,7 +20,12 @@ pub struct Bundle {
     speech: BTreeMap<String, String>,
     /// Names every frame and the sound, and so the system's fonts and twe's own too.
     shows: String,
+    /// Of the twe that made it. Empty for 0.2.0.
+    #[serde(default)]
+    release: String,
 }
+
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 fn shows(timeline: &Timeline) -> String {
     let mut digester = Digester::new();
@@ -29,14 +34,24 @@ fn shows(timeline: &Timeline) -> String {
 }
 
 impl Bundle {
-    /// Stores it, and gives its handle.
-    pub fn freeze(timeline: &Timeline, speech: &[Digest], cache: &Cache, workspace: &Workspace) -> Result<String> {
-        let mut bundle = Self { script: timeline.place.source.text.clone(), shows: shows(timeline), ..Self::default() };
+    /// Stores it, and gives its handle. `read` is the script's files, as they were when it was resolved.
+    pub fn freeze(
+        timeline: &Timeline,
+        read: &StampedFiles,
+        speech: &[Digest],
+        cache: &Cache,
+        workspace: &Workspace,
+    ) -> Result<String> {
+        let script = timeline.place.source.text.clone();
+        let mut bundle = Self { script, shows: shows(timeline), release: RELEASE.into(), ..Self::default() };
         // A voice's model is not needed again, since its speech is kept.
         let is_kept = |path: &PathBuf| path.is_file() && path.extension().is_none_or(|ending| ending != "onnx");
         for (src, path) in timeline.files.iter().filter(|(_, path)| is_kept(path)) {
             let handle = if src.starts_with("media:") { src.clone() } else { workspace.put_file(path)?.handle };
             bundle.files.insert(src.clone(), handle);
+        }
+        if let Some(path) = read.first_changed() {
+            return Err(format!("cannot read {}: {FileChanged}", path.display()).into());
         }
         for (key, blob) in speech.iter().filter_map(|key| Some((key, cache.get(Shelf::Speech, *key)?))) {
             bundle.speech.insert(key.to_string(), workspace.put_media("speech", blob.open()?)?.handle);
@@ -58,9 +73,12 @@ impl Bundle {
         Ok(bundle)
     }
 
+    /// Another release names its frames differently, and may draw them better. Its script, speech and files are still
+    /// the ones that were approved, so it goes on.
     pub fn must_show(&self, timeline: &Timeline) -> Result<()> {
-        let changed = "the video would differ from its preview, because a system font or twe itself has changed since; run the preview again";
-        if self.shows == shows(timeline) { Ok(()) } else { Err(changed.into()) }
+        let changed =
+            "the video would differ from its preview, because a system font has changed since; run the preview again";
+        if self.release != RELEASE || self.shows == shows(timeline) { Ok(()) } else { Err(changed.into()) }
     }
 }
 
@@ -69,17 +87,20 @@ pub struct Files<'a> {
     pub bundle: Option<&'a Bundle>,
     pub workspace: &'a Workspace,
     pub reach: &'a Reach,
+    /// Those found so far, other than media, which never change.
+    pub read: StampedFiles,
 }
 
 impl Locate for Files<'_> {
     fn locate(&self, src: &str, monitor: &dyn Monitor) -> std::result::Result<PathBuf, String> {
         let src = self.bundle.and_then(|bundle| bundle.files.get(src)).map_or(src, String::as_str);
-        match self.reach {
-            _ if src.starts_with("media:") => {
-                self.workspace.media(src).map(|(_, path)| path).map_err(|error| error.to_string())
-            }
-            Reach::Confined(folder) => Folder::confined(folder).locate(src, monitor),
-            Reach::Beside(script) => Folder::beside(script).locate(src, monitor),
+        if src.starts_with("media:") {
+            return self.workspace.media(src).map(|(_, path)| path).map_err(|error| error.to_string());
         }
+        let folder = match self.reach {
+            Reach::Confined(folder) => Folder::confined(folder),
+            Reach::Beside(script) => Folder::beside(script),
+        };
+        folder.locate(src, monitor).inspect(|path| self.read.add(path))
     }
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 use base64::prelude::*;
 use twe_child::Reporter;
 use twe_farm::{Address, Farm, Origin, Roster};
-use twe_flow::{Media, Output};
+use twe_flow::{Backend, Output};
 use twe_media::Quality;
 use twe_scene::{Options, Studio, Timeline};
 use twe_script::{Diagnostic, Document, SubtitleFormat, write_cues};
-use twe_store::{Digest, Shelf};
-use twe_video::{Renderer, Settings, contact_sheets, encode_picture, still};
+use twe_store::{Digest, Shelf, StampedFiles};
+use twe_video::{BackendChoice, Renderer, Settings, canvas_error, contact_sheets, encode_picture, rehearse, still};
 use twe_workspace::{VideoQuality, Workspace};
 
 use crate::{
@@ -25,6 +25,7 @@ struct Resolved {
     bundle: Option<Bundle>,
     timeline: std::result::Result<(Document, Timeline), Vec<Diagnostic>>,
     speech: Vec<Digest>,
+    read: StampedFiles,
 }
 
 struct Child<'a> {
@@ -33,13 +34,22 @@ struct Child<'a> {
     scratch: &'a Path,
     reporter: &'a Reporter,
     farm: Option<Address>,
+    /// With the painter that was asked for.
+    settings: Settings,
 }
 
 /// Serves the process that started this one, in the workspace at `root`.
 pub fn serve(scratch: &Path, root: &Path) -> twe_workspace::Result<()> {
     let (workspace, studio, mut last) = (Workspace::open(root)?, Studio::new(&twe_store::home(), true), None);
-    twe_child::serve(scratch, |Request { source, make, farm }, reporter| {
-        Child { workspace: &workspace, studio: &studio, scratch, reporter, farm }.answer(source, make, &mut last)
+    twe_child::serve(scratch, |Request { source, make, backend, farm }, reporter| {
+        let backend = match backend {
+            Backend::Auto => BackendChoice::from_environment()?,
+            Backend::Gpu => BackendChoice::Gpu,
+            Backend::Cpu => BackendChoice::Cpu,
+        };
+        let settings = Settings { backend, ..Settings::default() };
+        Child { workspace: &workspace, studio: &studio, scratch, reporter, farm, settings }
+            .answer(source, make, &mut last)
     })
 }
 
@@ -60,7 +70,12 @@ impl Child<'_> {
             Reach::Beside(path) => path.display().to_string(),
             Reach::Confined(_) => name_for(&source.script).into(),
         };
-        let files = Files { bundle: bundle.as_ref(), workspace: self.workspace, reach: &source.reach };
+        let files = Files {
+            bundle: bundle.as_ref(),
+            workspace: self.workspace,
+            reach: &source.reach,
+            read: StampedFiles::default(),
+        };
 
         let text = source.script.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let (timeline, speech) = cache.noting(Shelf::Speech, || {
@@ -69,15 +84,17 @@ impl Child<'_> {
                 .resolve(&document, &files, &source.options(), self.reporter)
                 .map(|timeline| (document, timeline))
         });
-        Ok(Resolved { source, bundle, timeline, speech })
+        let read = files.read;
+        Ok(Resolved { source, bundle, timeline, speech, read })
     }
 
     fn answer(&self, source: Source, make: Make, last: &mut Option<Resolved>) -> Result<Made> {
         // Scrubbing asks for frame after frame of one script.
         let known = last
             .take()
-            .filter(|last| matches!(make, Make::Frame { .. }) && last.source == source && last.timeline.is_ok());
-        let Resolved { source, bundle, timeline, speech } =
+            .filter(|last| matches!(make, Make::Frame { .. }) && last.source == source && last.timeline.is_ok())
+            .filter(|last| last.read.first_changed().is_none());
+        let Resolved { source, bundle, timeline, speech, read } =
             last.insert(known.map_or_else(|| self.resolve(source), Ok)?);
         let failed = |errors: &[Diagnostic]| Made {
             output: Output { report: Some(report(None, errors)), ..Output::default() },
@@ -93,6 +110,15 @@ impl Child<'_> {
             let output = Output { report: Some(report(Some(timeline), &[])), ..Output::default() };
             return Ok(Made { output, frame: Some(BASE64_STANDARD.encode(frame)) });
         }
+        let errors = match make {
+            Make::Check => rehearse(timeline, &self.settings, &self.studio.cache, self.reporter)?,
+            // The draft finds the rest, but its own sides are always even.
+            Make::Preview => canvas_error(timeline, &self.settings).into_iter().collect(),
+            _ => Vec::new(),
+        };
+        if !errors.is_empty() {
+            return Ok(failed(&errors));
+        }
         let findings = twe_check::check(timeline)?;
         if findings.iter().any(Diagnostic::is_error) {
             return Ok(failed(&findings));
@@ -105,22 +131,23 @@ impl Child<'_> {
             ..Output::default()
         };
         if matches!(make, Make::Sheets | Make::Preview) {
-            for (page, sheet) in contact_sheets(timeline, &findings)?.into_iter().enumerate() {
+            for (page, sheet) in contact_sheets(timeline, &findings, &self.settings)?.into_iter().enumerate() {
                 let name = format!("sheet-{}.png", page + 1);
                 output.media.push(self.workspace.put_media(&name, &encode_picture(sheet, name.as_ref())?[..])?);
             }
         }
         match make {
             Make::Preview => {
-                output.media.push(self.video(timeline, None, "draft", &Settings::default().draft_of(timeline))?);
-                output.bundle = Some(Bundle::freeze(timeline, speech, &self.studio.cache, self.workspace)?);
+                output.bundle = Some(Bundle::freeze(timeline, read, speech, &self.studio.cache, self.workspace)?);
+                self.add_video(timeline, None, "draft", &self.settings.clone().draft_of(timeline), &mut output)?;
             }
             Make::Video(quality) => {
                 bundle.iter().try_for_each(|bundle| bundle.must_show(timeline))?;
                 let origin =
                     self.farm.is_some().then(|| Origin::new(document, &source.options(), speech, &self.studio.cache));
-                (output.text, output.bundle, output.media) =
-                    (String::new(), source.bundle.clone(), self.finished(timeline, origin.as_ref(), quality)?);
+                output.text.clear();
+                output.bundle = source.bundle.clone();
+                self.add_finished(timeline, origin.as_ref(), quality, &mut output)?;
             }
             _ => {}
         }
@@ -128,11 +155,18 @@ impl Child<'_> {
     }
 
     fn jpeg(&self, timeline: &Timeline, frame: u64, scale: f64) -> Result<Vec<u8>> {
-        Ok(encode_picture(still(timeline, frame, &Settings { scale, ..Settings::default() })?, "frame.jpg".as_ref())?)
+        Ok(encode_picture(still(timeline, frame, &Settings { scale, ..self.settings.clone() })?, "frame.jpg".as_ref())?)
     }
 
     /// With `origin`, it may be made on other machines.
-    fn video(&self, timeline: &Timeline, origin: Option<&Origin>, stem: &str, settings: &Settings) -> Result<Media> {
+    fn add_video(
+        &self,
+        timeline: &Timeline,
+        origin: Option<&Origin>,
+        stem: &str,
+        settings: &Settings,
+        output: &mut Output,
+    ) -> Result<()> {
         let path = self.scratch.join(format!("{stem}.mp4"));
         let (renderer, reporter) = (Renderer::new(self.studio.cache.clone()), self.reporter);
         let tell = |roster: &Roster| reporter.tell(&roster.to_string(), None);
@@ -143,33 +177,39 @@ impl Child<'_> {
             None => renderer.render(timeline, &path, settings, reporter),
         };
         self.studio.cache.trim();
-        let media = self.workspace.put_file(&rendered?.path)?;
-        std::fs::remove_file(path)?;
-        Ok(media)
+        let outcome = rendered?;
+        output.media.push(self.workspace.put_file(&outcome.path)?);
+        output.painter = Some(outcome.painter);
+        output.gpu_fault = outcome.gpu_fault;
+        Ok(std::fs::remove_file(path)?)
     }
 
     /// The video, its poster and its subtitles.
-    fn finished(&self, timeline: &Timeline, origin: Option<&Origin>, quality: VideoQuality) -> Result<Vec<Media>> {
-        let (stem, base) =
-            (twe_store::slug(timeline.title.as_deref().unwrap_or_default(), 50, "video"), Settings::default());
+    fn add_finished(
+        &self,
+        timeline: &Timeline,
+        origin: Option<&Origin>,
+        quality: VideoQuality,
+        output: &mut Output,
+    ) -> Result<()> {
+        let stem = twe_store::slug(timeline.title.as_deref().unwrap_or_default(), 50, "video");
+        let base = self.settings.clone();
         let settings = match quality {
             VideoQuality::Draft => base.draft_of(timeline),
             VideoQuality::Good => base,
             VideoQuality::Best => Settings { quality: Quality::Best, ..base },
         };
         let poster = self.jpeg(timeline, twe_video::poster_frame(timeline), 1.0)?;
-        let mut media = vec![
-            self.video(timeline, origin, &stem, &settings)?,
-            self.workspace.put_media(&format!("{stem}.jpg"), &poster[..])?,
-        ];
+        self.add_video(timeline, origin, &stem, &settings, output)?;
+        output.media.push(self.workspace.put_media(&format!("{stem}.jpg"), &poster[..])?);
         for (ending, format) in [("srt", SubtitleFormat::Srt), ("vtt", SubtitleFormat::WebVtt)]
             .into_iter()
             .filter(|_| !timeline.cues.is_empty())
         {
-            media.push(
+            output.media.push(
                 self.workspace.put_media(&format!("{stem}.{ending}"), write_cues(&timeline.cues, format).as_bytes())?,
             );
         }
-        Ok(media)
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::{ffi::CStr, path::Path, ptr, sync::Once};
 
 use ffmpeg_next::{Dictionary, Error, Frame, Packet, codec, color, encoder, ffi, format, frame, software::scaling};
+use twe_store::MediaFile;
 
 pub fn init() {
     static ONCE: Once = Once::new();
@@ -14,10 +15,6 @@ pub fn init() {
         } else {
             ffmpeg_next::log::Level::Quiet
         });
-        if !verbose && std::env::var_os("SVT_LOG").is_none() {
-            // SAFETY: both are C strings. SVT-AV1 prints past FFmpeg's log, and has no other switch.
-            unsafe { libc::setenv(c"SVT_LOG".as_ptr(), c"1".as_ptr(), 0) };
-        }
     });
 }
 
@@ -47,7 +44,7 @@ pub fn create_output(path: &Path, container: &str) -> Result<format::context::Ou
 }
 
 /// Opens one media file. Playlists, which would open other files and URLs, are not among the formats allowed.
-pub fn open_input(path: &Path) -> Result<format::context::Input, Error> {
+pub fn open_input(file: &MediaFile) -> Result<format::context::Input, Error> {
     init();
     let mut options = Dictionary::new();
     options.set("protocol_whitelist", "file");
@@ -55,21 +52,13 @@ pub fn open_input(path: &Path) -> Result<format::context::Input, Error> {
         "format_whitelist",
         "mov,matroska,avi,flv,mpegts,mpeg,ogg,asf,mxf,gif,apng,ivf,yuv4mpegpipe,mp3,wav,w64,flac,aac,ac3,eac3,aiff,caf,amr,au,wv",
     );
-    if crate::sound::is_longer_wav(path) {
+    if crate::sound::is_longer_wav(file) {
         options.set("ignore_length", "1");
     }
-    let url = url(path)?;
-    // SAFETY: the URL is a C string, and the options are taken back to be freed. A failed open frees the context.
-    unsafe {
-        let mut context = ptr::null_mut();
-        let mut options = options.disown();
-        let opened = ffi::avformat_open_input(&mut context, url.as_ptr(), ptr::null_mut(), &mut options);
-        drop(Dictionary::own(options));
-        check(opened)?;
-        let input = format::context::Input::wrap(context);
-        check(ffi::avformat_find_stream_info(context, ptr::null_mut()))?;
-        Ok(input)
-    }
+    let reader = file.reader().map_err(|_| Error::Other { errno: libc::EIO })?;
+    // The name's ending only settles a doubt between formats.
+    let name = file.path.file_name().map(|name| name.to_string_lossy());
+    format::input_from_stream(format::context::StreamIo::from_read_seek(reader)?, name.as_deref(), Some(options))
 }
 
 /// Stops the demuxer from reading any other stream's packets.

@@ -5,6 +5,7 @@
 
 mod cache;
 mod cpu;
+mod footage;
 mod gpu;
 mod plan;
 mod raster;
@@ -14,9 +15,12 @@ mod wash;
 use std::sync::Arc;
 
 pub use cpu::CpuPainter;
+pub use footage::Footage;
 pub use gpu::{Gpu, GpuPainter};
+pub use plan::Needs;
 use twe_display::DisplayList;
 use twe_media::{Bitmap, Layout, MediaError, Pixels};
+use twe_store::Digest;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PaintError {
@@ -26,28 +30,38 @@ pub enum PaintError {
     NoGpu,
     #[error("the GPU failed: {0}")]
     Gpu(String),
+    #[error("the GPU ({0}) paints a test frame that differs from the CPU's")]
+    WrongPixels(String),
     #[error("the loops of the shader {0} take over {most} turns for one pixel", most = twe_shaders::MAX_TURNS)]
     Overrun(String),
     #[error("the layers of one frame cover over {0} megapixels together")]
     Crowded(u64),
+    #[error("the display list has a picture of a type that the painters cannot decode")]
+    UnknownPicture,
 }
 
 /// Raise it when the same display list would be painted differently. It is part of every segment's key.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Receives frames in order. `None` is the same picture as the frame before.
 pub type Sink<'a, E> = &'a mut dyn FnMut(Option<Pixels<'_>>) -> Result<(), E>;
 
 /// Names the topmost thing that hides all of the canvas: a frame's background, as far as its pixels go.
-pub fn ground(list: &DisplayList) -> Option<twe_store::Digest> {
+pub fn ground(list: &DisplayList) -> Option<Digest> {
     let canvas = region::Region::sized(list.width, list.height);
-    plan::plan(list).ok()?.iter().rfind(|item| item.hides(canvas)).map(|item| twe_store::Digest::of(item.identity()))
+    plan::plan(list).ok()?.iter().rfind(|item| item.hides(canvas)).map(|item| Digest::of(item.identity()))
 }
 
 /// The pixels that the CPU painter would work through, and a GPU spare it, to paint `after` once it has painted
 /// `before`. `None` if they have a shader.
 pub fn effort(before: &DisplayList, after: &DisplayList) -> Option<u64> {
     plan::effort(&plan::plan(before).unwrap_or_default(), &plan::plan(after).unwrap_or_default())
+}
+
+/// What painting a frame would decode and run. It fails where planning the frame would.
+pub fn needs(list: &DisplayList) -> Result<Needs, PaintError> {
+    let canvas = region::Region::sized(list.width, list.height);
+    Ok(Needs::of(&plan::Sprite::stack(&plan::plan(list)?, canvas)))
 }
 
 /// Which painter runs.
@@ -58,11 +72,19 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// As results and cache keys name it.
+    /// As results name it.
     pub fn name(&self) -> String {
         match self {
             Self::Cpu => "cpu".into(),
             Self::Gpu(gpu) => format!("gpu ({})", gpu.name()),
+        }
+    }
+
+    /// As cache keys name it.
+    pub fn identity(&self) -> Digest {
+        match self {
+            Self::Cpu => Digest::of("cpu"),
+            Self::Gpu(gpu) => gpu.identity(),
         }
     }
 

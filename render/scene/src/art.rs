@@ -9,7 +9,12 @@ use twe_store::Digest;
 use twe_text::{Align, Family, Look, Style};
 use twe_vector::{Fault, Illustration, Kit, OwnFont};
 
-use crate::{builder::Builder, layers::bundled_symbol, theme::Theme, typeset::Typesetter};
+use crate::{
+    builder::{Builder, media_file},
+    layers::bundled_symbol,
+    theme::Theme,
+    typeset::Typesetter,
+};
 
 /// Stands in for art that has a fault, so that what uses it is not blamed too.
 const BLANK: &str = "<svg viewBox='0 0 1 1'/>";
@@ -131,7 +136,7 @@ impl Builder<'_> {
             return Some(art.clone());
         }
         struct Text(String);
-        let text = self.open(src, &keys.at.key("src"), |path| twe_vector::read_file(path).map(Text))?;
+        let text = self.open(src, &keys.at.key("src"), |path| twe_vector::read_file(&media_file(path)?).map(Text))?;
         let source = Arc::new(Source { name: src.clone(), text: text.0.clone() });
         Some(Svg::of_file(Place::new(source, keys.at.key("src").path, 0..text.0.len())))
     }

@@ -3,12 +3,11 @@
 use std::{
     collections::BTreeSet,
     io::{BufRead, BufReader},
-    path::Path,
     sync::Mutex,
 };
 
 use resvg::usvg::{self, ImageHrefResolver};
-use twe_media::{MAX_PIXELS, Still};
+use twe_media::{MAX_PIXELS, MediaFile, Still};
 use twe_store::locked;
 
 use crate::fonts::{Fonts, OwnFont};
@@ -25,18 +24,18 @@ pub struct Parsed {
 }
 
 /// The text of a file, which may be compressed.
-pub fn read_file(path: &Path) -> Result<String, String> {
-    let fail = |error: std::io::Error| format!("cannot read {}: {error}", path.display());
-    let mut file = BufReader::new(std::fs::File::open(path).map_err(fail)?);
-    if !file.fill_buf().map_err(fail)?.starts_with(GZIP) {
-        return twe_store::read_text(path).map_err(|error| error.to_string());
+pub fn read_file(file: &MediaFile) -> Result<String, String> {
+    let fail = |error: std::io::Error| format!("cannot read {}: {error}", file.path.display());
+    let mut reader = BufReader::new(file.reader().map_err(fail)?);
+    if !reader.fill_buf().map_err(fail)?.starts_with(GZIP) {
+        return file.read_text().map_err(|error| error.to_string());
     }
-    let bytes = twe_store::read_at_most(flate2::read::GzDecoder::new(file), MAX_UNPACKED_MB).map_err(fail)?;
+    let bytes = twe_store::read_at_most(flate2::read::GzDecoder::new(reader), MAX_UNPACKED_MB).map_err(fail)?;
     String::from_utf8(bytes).map_err(|error| fail(std::io::Error::other(error)))
 }
 
-pub fn open(path: &Path) -> Result<Parsed, String> {
-    parse(read_file(path)?.as_bytes()).map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+pub fn open(file: &MediaFile) -> Result<Parsed, String> {
+    parse(read_file(file)?.as_bytes()).map_err(|cause| format!("cannot read {}: {cause}", file.path.display()))
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Parsed, String> {

@@ -8,8 +8,11 @@ pub use decoder::Decoders;
 use ffmpeg_next::{Error, Packet, codec, format::stream::Stream, media::Type};
 pub use frame::{ClipFrame, Planar};
 use image::metadata::Orientation;
+use kurbo::Size;
+use twe_display::PictureFile;
+use twe_store::Digest;
 
-use crate::{MediaFile, Result, bitmap::is_sideways, check_size, ffi, unreadable};
+use crate::{MediaFile, Result, bitmap::is_sideways, check_size, decode, ffi};
 
 pub struct Clip {
     pub file: MediaFile,
@@ -36,12 +39,12 @@ pub struct Clip {
 
 impl Clip {
     pub fn open(file: MediaFile) -> Result<Self> {
-        Self::index(file.clone()).map_err(|cause| unreadable(&file.path, cause))
+        decode(&file, || Self::index(file.clone()))
     }
 
     fn index(file: MediaFile) -> Result<Self, String> {
-        crate::whole::check(&file.path)?;
-        let mut input = ffi::open_input(&file.path).map_err(|error| match error {
+        crate::whole::check(&file)?;
+        let mut input = ffi::open_input(&file).map_err(|error| match error {
             Error::Other { errno: libc::EINVAL } => "it is a playlist, or in a format that twe does not read".into(),
             _ => format!("it is not a whole clip ({error})"),
         })?;
@@ -128,6 +131,20 @@ impl Clip {
     /// The container's time of the first frame, which is the clip's time zero for its sound too.
     pub fn origin(&self) -> f64 {
         self.stamps[0] as f64 * self.tick
+    }
+}
+
+impl PictureFile for Clip {
+    fn digest(&self) -> Digest {
+        self.file.digest
+    }
+
+    fn size(&self) -> Size {
+        Size::new(self.width.into(), self.height.into())
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.opaque
     }
 }
 

@@ -7,9 +7,11 @@ mod heif;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use fast_image_resize::FilterType;
+use kurbo::Size;
+use twe_display::PictureFile;
 use twe_store::Digest;
 
-use crate::{Bitmap, MediaFile, Result, unreadable};
+use crate::{Bitmap, MediaFile, Result, decode, unreadable};
 
 /// Decoded pictures are shared by all threads and renders, up to this many bytes.
 const SHARED_BYTES: usize = 24 << 20;
@@ -32,7 +34,7 @@ pub struct Still {
 impl Still {
     /// The format is read from the content, whatever the file's name.
     pub fn open(file: MediaFile) -> Result<Self> {
-        let header = file::header(&file.path).map_err(|cause| unreadable(&file.path, cause))?;
+        let header = decode(&file, || file::header(&file))?;
         let file::Header { size: (width, height), opaque, frames } = header;
         Ok(Self { width, height, opaque, frames, file })
     }
@@ -56,11 +58,11 @@ impl Still {
     }
 
     /// The size after halving `level` times.
-    pub fn size_at(&self, level: u32) -> (u32, u32) {
+    fn size_at(&self, level: u32) -> (u32, u32) {
         (self.width.div_ceil(1 << level), self.height.div_ceil(1 << level))
     }
 
-    /// A frame, reduced in one step to [`Self::size_at`].
+    /// A frame, halved `level` times in one step. Its sides are rounded up.
     pub fn pixels(&self, frame: usize, level: u32) -> Result<Arc<Bitmap>> {
         let reduce = |full: Arc<Bitmap>| {
             let (width, height) = self.size_at(level);
@@ -71,10 +73,34 @@ impl Still {
         if let Some((_, bitmap)) = self.frames.get(frame) {
             return Ok(reduce(bitmap.clone()));
         }
-        let (slot, finer) = shared((self.file.digest, level));
-        let full =
-            || finer.map_or_else(|| file::decode(&self.file.path).map(Arc::new).map_err(|error| error.to_string()), Ok);
-        slot.get_or_init(|| full().map(reduce)).clone().map_err(|cause| unreadable(&self.file.path, cause))
+        let key = (self.file.digest, level);
+        let (slot, finer) = shared(key);
+        let full = || finer.map_or_else(|| self.decode(), Ok);
+        slot.get_or_init(|| full().map(reduce)).clone().map_err(|cause| {
+            // The failure is not kept, since a file that was replaced may be put back.
+            twe_store::locked(&SHARED).retain(|(other, _)| *other != key);
+            unreadable(&self.file.path, cause)
+        })
+    }
+
+    /// The picture at its full size, or the cause of the failure.
+    fn decode(&self) -> Result<Arc<Bitmap>, String> {
+        let decoded = self.file.decoding(|| file::decode(&self.file)).map_err(|error| error.cause.to_string())?;
+        decoded.map(Arc::new).map_err(|error| error.to_string())
+    }
+}
+
+impl PictureFile for Still {
+    fn digest(&self) -> Digest {
+        self.file.digest
+    }
+
+    fn size(&self) -> Size {
+        Size::new(self.width.into(), self.height.into())
+    }
+
+    fn is_opaque(&self) -> bool {
+        self.opaque
     }
 }
 

@@ -1,16 +1,19 @@
 //! Settles a display list into sprites at whole-pixel positions: all that a painter has to composite.
 
 mod effort;
+mod needs;
 mod sprite;
 
 use std::{cell::Cell, rc::Rc, sync::Arc};
 
 pub use effort::effort;
 use kurbo::{Affine, Rect, RoundedRect};
+pub use needs::Needs;
 use peniko::Color;
 pub use sprite::{GAUSSIAN, Item, Kernel, Recipe, Sprite, topmost_cover};
 use twe_display::{
-    Art, Blend, DisplayList, Filter, Group, Mask, Node, Picture, PictureSource, Shader, is_upright, scale_of,
+    Art, Blend, DisplayList, Filter, Group, Mask, Node, Picture, PictureSource, Shader, is_upright, largest_radius,
+    scale_of,
 };
 
 use crate::{PaintError, region::Region};
@@ -151,7 +154,7 @@ impl Surface<'_> {
 
 /// Whether a square-cornered `area` covers every pixel of `region` whole.
 fn covers(area: RoundedRect, transform: Affine, region: Region) -> bool {
-    let square = area.radii().top_left <= 0.0 && is_upright(transform);
+    let square = largest_radius(area) <= 0.0 && is_upright(transform);
     square && Region::inside(transform.transform_rect_bbox(area.rect())).contains(region)
 }
 
@@ -172,11 +175,10 @@ fn picture(picture: &Picture, transform: Affine, at: Region) -> Rc<Sprite> {
     };
     // A still is reduced once, to the smallest halving that is still as large as it shows.
     let (level, size) = match source {
-        PictureSource::Still(still, _) => {
+        PictureSource::Still(..) => {
             let [a, b, c, d, ..] = onto(source.size()).as_coeffs();
             let level = (-a.hypot(b).max(c.hypot(d)).log2() + 1e-6).clamp(0.0, 12.0) as u32;
-            let (width, height) = still.size_at(level);
-            (level, kurbo::Size::new(width.into(), height.into()))
+            (level, (source.size() / f64::from(1_u32 << level)).ceil())
         }
         PictureSource::Clip(..) => (0, source.size()),
     };

@@ -118,7 +118,8 @@ impl Sprite {
                 above.opaque
             }
             Recipe::Shader { shader, from_uv, inputs } => {
-                digester.with(shader.program.digest).floats(from_uv.as_coeffs()).floats(shader.params.concat());
+                digester.with((shader.program.digest, shader.params.len(), inputs.len()));
+                digester.floats(from_uv.as_coeffs()).floats(shader.params.concat());
                 digester.floats([shader.time, shader.progress]).floats([shader.area.width(), shader.area.height()]);
                 inputs.iter().for_each(|input| _ = digester.with(input.key));
                 false
@@ -129,6 +130,18 @@ impl Sprite {
 
     pub fn region(&self) -> Region {
         Region::sized(self.width, self.height)
+    }
+
+    /// The sprites that it is made from.
+    pub fn inputs(&self) -> Vec<&Self> {
+        match &self.recipe {
+            Recipe::Art(..) | Recipe::Picture { .. } => Vec::new(),
+            Recipe::Stack(items) => items.iter().map(|item| &*item.sprite).collect(),
+            Recipe::Scaled(content, _) | Recipe::Recoloured(content, _) => vec![content],
+            Recipe::Masked { content, mask } => vec![content, mask],
+            Recipe::Blended { above, below, .. } => vec![above, below],
+            Recipe::Shader { inputs, .. } => inputs.iter().map(|input| &**input).collect(),
+        }
     }
 
     pub fn art(art: Arc<Art>, transform: Affine, at: Region) -> Rc<Self> {

@@ -60,7 +60,7 @@ pub fn is_picture_file(path: &Path) -> bool {
 /// The art, and the fonts that it lacks.
 fn svg(path: &Path) -> Result<(Arc<Art>, Vec<String>), String> {
     let file = media_file(path)?;
-    let twe_vector::Parsed { tree, lacking } = twe_vector::open(path)?;
+    let twe_vector::Parsed { tree, lacking } = twe_vector::open(&file)?;
     // Text is written out as outlines here, so the digest covers the fonts that it was set in.
     let outlines = tree.has_text_nodes().then(|| tree.to_string(&Default::default()));
     Ok((
