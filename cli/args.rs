@@ -63,8 +63,10 @@ pub enum Command {
     Schema,
     /// Print the one page that a model needs to write a good script.
     Guide {
+        /// Print a page of the manual instead.
+        topic: Option<crate::guide::Topic>,
         /// Print every key and name instead.
-        #[arg(long)]
+        #[arg(long, conflicts_with = "topic")]
         reference: bool,
     },
     /// Search the names of the line icons and the emoji.

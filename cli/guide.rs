@@ -1,10 +1,11 @@
 //! Ways in for a newcomer: `twe guide`, `twe new` and `twe icons`.
 
 use anyhow::anyhow;
+use clap::ValueEnum;
 use serde_json::{Value, json};
 use twe_script::{
-    CaptionStyle, CharacterMood, Effect, Gesture, Keyword, LayerType, Look, Mood, Preset, Set, TextStyle,
-    TransitionKind, same_name,
+    Arrangement, Backdrop, CaptionStyle, CharacterMood, Clothes, Effect, Gesture, Idle, Keyword, LayerType, Look, Mark,
+    Mood, Offstage, Play, Preset, Set, Side, TextStyle, TransitionKind, same_name,
 };
 use twe_starters::STARTERS;
 use twe_store::PendingFile;
@@ -13,6 +14,33 @@ use crate::{
     args::New,
     terminal::{Failure, Terminal},
 };
+
+/// What `twe guide TOPIC` prints: a page of the manual.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Topic {
+    /// SVG, parts, labels, faces, copies, formulas, verbs and morphs.
+    Drawings,
+    /// Time, layout, themes, variables, Markdown and shaders.
+    Scripts,
+    /// Characters, sets and the camera.
+    Skits,
+    /// Voices, captions, music and levels.
+    Sound,
+    /// Every key and name.
+    Reference,
+}
+
+impl Topic {
+    pub fn page(self) -> String {
+        match self {
+            Self::Drawings => include_str!("../docs/drawings.md").into(),
+            Self::Scripts => include_str!("../docs/scripts.md").into(),
+            Self::Skits => include_str!("../docs/skits.md").into(),
+            Self::Sound => include_str!("../docs/sound.md").into(),
+            Self::Reference => crate::reference::reference(),
+        }
+    }
+}
 
 fn names<K: Keyword>() -> String {
     K::names().collect::<Vec<_>>().join(", ")
@@ -26,18 +54,20 @@ pub fn guide() -> String {
             .as_object()
             .into_iter()
             .flat_map(|keys| keys.keys());
-        // The type keys are listed once, under `text`.
+        // The keys of type are left to the reference.
         let is_typographic =
             |key: &str| ["font", "line", "letter", "textA", "textT"].iter().any(|start| key.starts_with(start));
-        let keys: Vec<_> = keys
-            .map(String::as_str)
-            .filter(|key| *key != "type" && (*kind == LayerType::Text || !is_typographic(key)))
-            .collect();
+        let keys: Vec<_> = keys.map(String::as_str).filter(|key| *key != "type" && !is_typographic(key)).collect();
         format!("- `{}` ({}): {}", kind.name(), keys.join(", "), kind.doc())
     };
     let themes: Vec<_> = twe_scene::themes().iter().map(|(name, about)| format!("{name} ({about})")).collect();
+    let topics = Topic::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    let topics: Vec<_> = topics.map(|topic| topic.get_name().to_owned()).collect();
     let lists = [
-        ("layers", LayerType::ALL.iter().map(layer).collect::<Vec<_>>().join("\n")),
+        (
+            "layers",
+            LayerType::ALL.iter().filter(|kind| **kind != LayerType::Drawing).map(layer).collect::<Vec<_>>().join("\n"),
+        ),
         ("themes", themes.join(", ")),
         ("styles", names::<TextStyle>()),
         ("presets", names::<Preset>()),
@@ -49,6 +79,15 @@ pub fn guide() -> String {
         ("sets", names::<Set>()),
         ("feelings", names::<CharacterMood>()),
         ("gestures", names::<Gesture>()),
+        ("clothes", names::<Clothes>()),
+        ("idles", names::<Idle>()),
+        ("arrangements", names::<Arrangement>()),
+        ("sides", names::<Side>()),
+        ("offstage", names::<Offstage>()),
+        ("marks", names::<Mark>()),
+        ("plays", names::<Play>()),
+        ("backdrops", names::<Backdrop>()),
+        ("topics", topics.join(", ")),
     ];
     lists
         .iter()

@@ -46,8 +46,9 @@ fn run(command: Command, place: &args::Place, terminal: &Terminal) -> Result<(),
         Command::New(args) => guide::new(&args, terminal),
         Command::Convert { script } => terminal.document(&twe_scene::Studio::read(&script)?.to_json()),
         Command::Schema => terminal.document(&twe_script::schema()),
-        Command::Guide { reference } => {
-            let text = if reference { reference::reference() } else { guide::guide() };
+        Command::Guide { topic, reference } => {
+            let text =
+                topic.or(reference.then_some(guide::Topic::Reference)).map_or_else(guide::guide, guide::Topic::page);
             terminal.result(text.trim_end(), serde_json::json!({ "text": text }))
         }
         Command::Icons { words } => guide::icons(&words, terminal),

@@ -18,7 +18,7 @@ macro_rules! starter {
 }
 
 pub static STARTERS: &[Starter] = &[
-    starter!("explainer", "How GPS works: cards, arrows, a chart and a counter", "explainer.json"),
+    starter!("explainer", "How GPS works, drawn: parts, verbs, labels and morphs", "explainer.json"),
     starter!("launch", "A product launch in a brand's colours", "launch.json"),
     starter!("data", "A data story with line, bar and pie charts", "data.json"),
     starter!(
