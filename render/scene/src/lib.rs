@@ -2,35 +2,27 @@
 //!
 //! A timeline has every default, unit, word anchor and layout settled. Each scene is evaluated on its own frame
 //! numbers, so editing one changes no frame of another.
+//!
+//! The phases are `load`, `timing` and `look` for the whole script. Then `resolve` takes each scene through `element`
+//! (with `layers`), `layout` and `staging` (with `skit` and `captions`), and `frame` draws the result.
 
-mod art;
-mod builder;
-mod camera;
 mod captions;
-mod clock;
 mod element;
-mod files;
-mod ink;
+mod frame;
 mod layers;
 mod layout;
-mod moments;
+mod load;
+mod look;
 mod resolve;
-mod schedule;
 mod skit;
-mod soundtrack;
 mod staging;
-mod studio;
-mod theme;
-mod timeline;
-mod transition;
-mod typeset;
-mod voices;
+mod timing;
 
-pub use clock::SpokenWord;
-pub use files::{Folder, Locate};
+pub use frame::moments::TellingFrame;
+pub use frame::timeline::{LayerInfo, Scene, Timeline};
 pub use layers::icon_names;
-pub use moments::TellingFrame;
+pub use load::files::{Folder, Locate};
+pub use load::studio::{Options, Studio};
+pub use look::theme::themes;
 pub use skit::{Face, cast_sheet};
-pub use studio::{Options, Studio};
-pub use theme::themes;
-pub use timeline::{LayerInfo, Scene, Timeline};
+pub use timing::clock::SpokenWord;

@@ -20,6 +20,7 @@ impl Stage {
             thing.dice = before[*old].dice;
             thing.is_timed = false;
             thing.dimness = Track::default();
+            thing.marks.clear();
             if thing.life.end >= thing.epoch - INSTANT {
                 thing.life.end = f64::INFINITY;
             }

@@ -25,6 +25,8 @@ pub(crate) struct Pose {
     pub own_opacity: f64,
     /// How much there is of it to see, after its entrance and its parents'.
     pub presence: f64,
+    /// The same, but counted from the opacity that it is drawn with. Its label is as strong as this.
+    pub prominence: f64,
 }
 
 pub struct Posed<'a> {
@@ -53,13 +55,15 @@ impl Stage {
             }
             let outer = parent.flatten().map_or(Affine::IDENTITY, |parent| parent.world);
             let Placement { transform: local, area } = locator.local(id, outer);
-            let opacity = thing.properties.opacity.at(own_time).clamp(0.0, 1.0)
-                * thing.idle_opacity(own_time)
-                * 1.0.lerp(DIMMED, thing.dimness.at(time))
-                * self.ends_presence(id, time);
+            let set_opacity = thing.properties.opacity.at(own_time).clamp(0.0, 1.0);
+            let dimming = 1.0.lerp(DIMMED, thing.dimness.at(time)) * self.ends_presence(id, time);
+            let opacity = set_opacity * thing.idle_opacity(own_time) * dimming;
             let entered: f64 =
                 thing.moves_under_way(own_time).map(|motion| motion.presence(own_time).clamp(0.0, 1.0)).product();
             let presence = opacity * entered * parent.flatten().map_or(1.0, |parent| parent.presence);
+            let drawn_opacity = Some(thing.properties.opacity.at(0.0)).filter(|drawn| *drawn > 0.0).unwrap_or(1.0);
+            let strength = (set_opacity / drawn_opacity).min(1.0) * dimming * entered;
+            let prominence = strength * parent.flatten().map_or(1.0, |parent| parent.prominence);
             let world = outer * local;
             poses.push(Some(Pose {
                 local,
@@ -69,6 +73,7 @@ impl Stage {
                 opacity,
                 own_opacity: 1.0,
                 presence,
+                prominence,
             }));
         }
         let mut posed =

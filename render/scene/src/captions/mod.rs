@@ -14,10 +14,12 @@ use twe_text::{Align, Block, Look};
 use self::paging::{paged, split};
 pub use self::{bubble::Placing, paging::subtitles};
 use crate::{
-    builder::Builder,
-    ink::Pen,
-    theme::{Shadow, Theme, is_dark, readable},
-    typeset::Type,
+    load::builder::Builder,
+    look::{
+        ink::Pen,
+        theme::{Shadow, Theme, is_dark, readable},
+        typeset::Type,
+    },
 };
 use twe_motion::Lerp;
 
@@ -59,6 +61,8 @@ pub struct Captioner<'a> {
     theme: &'a Theme,
     canvas: Size,
     position: CaptionPosition,
+    /// They stand on a dark panel, as they do over a drawing.
+    is_boxed: bool,
 }
 
 impl<'a> Captioner<'a> {
@@ -102,7 +106,8 @@ impl<'a> Captioner<'a> {
         .into();
         let reach = keys.and_then(|keys| keys.keys.font_size).map_or(kind.size, |size| *size)
             * if theme.on_picture { 0.065 } else { 0.085 };
-        let has_panel = is_bubble || style == CaptionStyle::Box || keys.is_some_and(|keys| keys.background.is_some());
+        let is_boxed = style == CaptionStyle::Box || theme.on_drawing && style != CaptionStyle::Pop && !is_bubble;
+        let has_panel = is_bubble || is_boxed || keys.is_some_and(|keys| keys.background.is_some());
         kind.outline = (!has_panel)
             .then(|| Pen::new(reach, if is_dark(ground) { Lerp::lerp(ground, Color::BLACK, 0.6) } else { ground }));
         if let Some(keys) = keys {
@@ -114,7 +119,8 @@ impl<'a> Captioner<'a> {
             }
         }
         let default = if is_bubble && is_skit { CaptionPosition::Top } else { CaptionPosition::Bottom };
-        Self { keys, style, kind, theme, canvas, position: keys.and_then(|keys| keys.position).unwrap_or(default) }
+        let position = keys.and_then(|keys| keys.position).unwrap_or(default);
+        Self { keys, style, kind, theme, canvas, position, is_boxed }
     }
 
     /// The width that rows may take. On a tall canvas it stays clear of the apps' buttons down the right side.
@@ -211,13 +217,13 @@ impl<'a> Captioner<'a> {
 
         let (theme, keys) = (self.theme, self.keys);
         let panel = keys.and_then(|keys| keys.background).map(|colour| theme.colour(colour));
-        let panel = panel.or((self.style == CaptionStyle::Box).then(|| Color::from_rgba8(14, 16, 26, 222)));
+        let panel = panel.or(self.is_boxed.then(|| Color::from_rgba8(14, 16, 26, 222)));
         let behind = panel.or(self.kind.outline.map(|pen| pen.colour)).unwrap_or(theme.inks.ground);
         let mut look = self.kind.look(&shaped, &block);
         let mut highlight = match self.style {
             CaptionStyle::Pop => readable(passage.colour.unwrap_or(theme.role(Role::Accent)), &[Color::WHITE], 3.0),
             CaptionStyle::Bubble => passage.colour.unwrap_or(theme.role(Role::Accent)),
-            _ if theme.on_picture => Color::from_rgb8(0xfa, 0xcc, 0x15),
+            _ if theme.on_picture && !theme.on_drawing => Color::from_rgb8(0xfa, 0xcc, 0x15),
             _ => readable(theme.role(Role::Accent), &[behind], 4.5),
         };
         if let Some(speaker) =

@@ -9,11 +9,13 @@ use twe_stage::{Move, Plane, Role};
 use super::{Animator, Chrome, Context, Element, Filters, Frame, Seed, Site};
 use crate::{
     LayerInfo,
-    builder::Builder,
-    ink::{Fill, Pen},
     layers::{self, Entrance, Room},
     layout::Spec,
-    theme::Theme,
+    load::builder::Builder,
+    look::{
+        ink::{Fill, Pen},
+        theme::Theme,
+    },
 };
 
 /// Seconds between neighbours that enter by the theme's motion.

@@ -5,7 +5,7 @@ use peniko::Color;
 use twe_display::{Art, ArtBuilder, Mask, Node};
 use twe_motion::{Curve, Span};
 
-use crate::{
+use crate::look::{
     ink::{Fill, Pen},
     theme::Shadow,
 };

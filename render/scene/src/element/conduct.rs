@@ -14,7 +14,7 @@ use twe_script::{
 use twe_stage::{Body, Holder, Move, Placement, Properties, Thing};
 
 use super::{Site, label};
-use crate::{builder::Builder, layers::Content};
+use crate::{layers::Content, load::builder::Builder};
 
 /// The copies that are asked for.
 #[derive(Clone)]

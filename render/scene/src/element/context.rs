@@ -9,10 +9,12 @@ use twe_script::{Animate, Changes, Common, Event, LayerType, Length, Place, Time
 use super::{Animator, Chrome};
 use crate::{
     LayerInfo,
-    builder::Builder,
-    clock::Clock,
-    ink::Pen,
-    theme::{Shadow, Theme},
+    load::builder::Builder,
+    look::{
+        ink::Pen,
+        theme::{Shadow, Theme},
+    },
+    timing::clock::Clock,
 };
 
 /// The ids at the ends of an arrow, and the gap that it needs between them, in theme pixels.

@@ -8,7 +8,11 @@ use twe_stage::Label;
 use twe_text::Align;
 
 use super::Site;
-use crate::{LayerInfo, builder::Builder, theme::Theme, typeset::Type};
+use crate::{
+    LayerInfo,
+    load::builder::Builder,
+    look::{theme::Theme, typeset::Type},
+};
 
 /// On a canvas whose shorter side is 1080.
 const FONT_SIZE: f64 = 40.0;

@@ -15,7 +15,7 @@ use super::{Content, Moment, Offer, Sizing, text::Set};
 use crate::{
     element::Context,
     layout::Fit,
-    typeset::{Shaped, Type, placed},
+    look::typeset::{Shaped, Type, placed},
 };
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
@@ -141,7 +141,7 @@ impl Code {
             style,
             size,
             is_fixed: keys.font_size.is_some(),
-            accent: crate::theme::readable(cx.theme().role(twe_script::Role::Accent), &[night], 5.0),
+            accent: crate::look::theme::readable(cx.theme().role(twe_script::Role::Accent), &[night], 5.0),
             ..Type::themed(cx.theme(), TextStyle::Body, cx.unit())
         };
         let title =

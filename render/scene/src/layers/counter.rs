@@ -11,7 +11,7 @@ use super::{Content, Moment, Offer, Sizing, figures::Format, text::default_align
 use crate::{
     element::Context,
     layout::Fit,
-    typeset::{Type, Typesetter},
+    look::typeset::{Type, Typesetter},
 };
 
 pub struct Counter {

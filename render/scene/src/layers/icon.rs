@@ -12,11 +12,13 @@ use twe_vector::GRID;
 
 use super::{Content, Entrance, Moment, Offer, Sizing};
 use crate::{
-    builder::Builder,
     element::Context,
-    ink::{Fill, Pen},
     layout::Fit,
-    typeset::Typesetter,
+    load::builder::Builder,
+    look::{
+        ink::{Fill, Pen},
+        typeset::Typesetter,
+    },
 };
 
 /// The line icons' names, then the emoji's as `:name:` with the emoji itself.

@@ -13,8 +13,10 @@ use super::{Content, Entrance, Offer, Sizing, icon::Symbol, text::Set};
 use crate::{
     element::{Context, Seed},
     layout::Fit,
-    theme::readable,
-    typeset::{Shaped, Type, Typesetter},
+    look::{
+        theme::readable,
+        typeset::{Shaped, Type, Typesetter},
+    },
 };
 
 struct Item {

@@ -11,9 +11,9 @@ use twe_sound::{FileSource, Part, Source};
 
 use super::{Content, Moment, Offer, Sizing};
 use crate::{
-    builder::{Builder, media_file},
     element::Context,
     layout::Fit,
+    load::builder::{Builder, media_file},
 };
 
 /// A point as shares of a picture, and a zoom.

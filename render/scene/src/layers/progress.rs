@@ -7,7 +7,7 @@ use twe_motion::Curve;
 use twe_script::{Easing, Length};
 
 use super::{Content, Moment, Offer};
-use crate::{element::Context, ink::Fill, layout::Fit};
+use crate::{element::Context, layout::Fit, look::ink::Fill};
 
 pub struct Progress {
     value: Curve<f64>,

@@ -10,8 +10,8 @@ use twe_stage::{Edit, Move, drawn};
 use super::{Content, Entrance, Moment, Offer};
 use crate::{
     element::Context,
-    ink::{Fill, Pen},
     layout::Fit,
+    look::ink::{Fill, Pen},
 };
 
 #[derive(Clone)]

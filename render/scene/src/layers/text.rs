@@ -15,7 +15,7 @@ use super::{Content, Entrance, Moment, Offer, Sizing};
 use crate::{
     element::Context,
     layout::Fit,
-    typeset::{Shaped, Type, Typesetter},
+    look::typeset::{Shaped, Type, Typesetter},
 };
 
 #[derive(Clone)]

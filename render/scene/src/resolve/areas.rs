@@ -3,7 +3,7 @@
 use kurbo::{Insets, Rect, Size};
 use twe_script::LayerType;
 
-use crate::{builder::Builder, element::Element};
+use crate::{element::Element, load::builder::Builder};
 
 /// Where flowing layers go. A tall canvas leaves room for the apps' bars at the top and the bottom.
 pub fn safe_area(canvas: Size, captions: Option<Rect>) -> Rect {

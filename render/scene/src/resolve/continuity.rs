@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use twe_script::{Background, Kind, Layer, Scene, Transition, TransitionKind};
 
-use crate::builder::Builder;
+use crate::load::builder::Builder;
 
 fn gather(layer: &Layer, ids: &mut HashSet<String>, builder: &mut Builder<'_>) {
     ids.extend(layer.common.id.clone());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use twe_display::{Art, Node};
 use twe_script::{Backdrop, Background, Kind, Layer, LayerType, Length, Script};
 
-use crate::{builder::Builder, layers::is_picture_file, layout::Spec, theme::Theme};
+use crate::{layers::is_picture_file, layout::Spec, load::builder::Builder, look::theme::Theme};
 
 /// How far a drawing's shape may be from the canvas's for it to fill that.
 const SHAPE_TOLERANCE: f64 = 1.13;

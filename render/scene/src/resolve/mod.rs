@@ -15,13 +15,15 @@ use twe_store::Monitor;
 
 use crate::{
     Locate, Options, Scene, Studio, Timeline,
-    builder::Builder,
-    clock::Clock,
-    schedule::{self, Beats, Said},
+    frame::transition::Transition,
+    load::builder::Builder,
+    look::theme::Theme,
     skit::Troupe,
-    soundtrack,
-    theme::Theme,
-    transition::Transition,
+    timing::{
+        clock::Clock,
+        schedule::{self, Beats, Said},
+        soundtrack,
+    },
 };
 
 #[derive(Clone, Copy)]

@@ -14,16 +14,14 @@ use super::{
 };
 use crate::{
     Scene,
-    builder::Builder,
-    camera,
-    clock::Clock,
     element::{self, Element, Joined, Site, build_all},
+    frame::transition::Transition,
     layout::{GAP, Spec, arrow_room, lay_out},
-    schedule::Beats,
+    load::builder::Builder,
+    look::theme::Theme,
     skit::{Call, Troupe},
-    staging::{Keeping, Staging},
-    theme::Theme,
-    transition::Transition,
+    staging::{Keeping, Staging, camera},
+    timing::{clock::Clock, schedule::Beats},
 };
 
 /// What is known of a scene before it is built.
@@ -165,8 +163,13 @@ pub fn build(plan: Plan<'_>, production: &mut Production<'_>, builder: &mut Buil
     let set = set::scenery(keys, builder);
     let has_bubbles = call.as_ref().is_some_and(|call| !call.presents);
     // Captions may lie on a set or on someone's clothes, whose colours are as unknown as a picture's.
-    let caption_theme =
-        if set.is_some() || call.is_some() || ground.is_picture { theme.on_picture() } else { ground.theme.clone() };
+    let caption_theme = if set.is_some() || call.is_some() {
+        theme.on_picture()
+    } else if ground.is_picture {
+        theme.on_drawing()
+    } else {
+        ground.theme.clone()
+    };
     let (pages, captions) =
         production.words.scene(&beats.lines, origin..origin + length, &caption_theme, has_bubbles, builder);
     let safe = safe_area(canvas, captions);

@@ -6,7 +6,7 @@ use twe_cast::Scenery;
 use twe_display::{ArtBuilder, Node, Tag, scale_of};
 use twe_script::{Background, Code, Kind, Layer, Length, Padding, Paint, Role};
 
-use crate::{builder::Builder, layout::Spec, skit::Skit, theme::Theme};
+use crate::{layout::Spec, load::builder::Builder, look::theme::Theme, skit::Skit};
 
 pub fn scenery(keys: &twe_script::Scene, builder: &mut Builder<'_>) -> Option<&'static Scenery> {
     let Some(Background::Set(set)) = keys.background else { return None };

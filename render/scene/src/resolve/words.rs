@@ -7,11 +7,11 @@ use peniko::Color;
 use twe_script::{Captions, Cue, CueWord, Script, read_cues};
 
 use crate::{
-    builder::Builder,
     captions::{self, Captioner, Page, Passage},
-    schedule::Said,
+    load::builder::Builder,
+    look::theme::Theme,
     skit::Troupe,
-    theme::Theme,
+    timing::schedule::Said,
 };
 
 pub struct Words<'a> {

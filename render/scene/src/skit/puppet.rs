@@ -5,8 +5,8 @@ use twe_cast::{Library, Picture, Puppet};
 use twe_script::{Code, MouthPlace, Place, Speaker};
 
 use crate::{
-    builder::Builder,
     layers::{picture_share, whole_picture},
+    load::builder::Builder,
 };
 
 const EXTENSIONS: [&str; 4] = ["png", "svg", "webp", "jpg"];

@@ -7,7 +7,7 @@ use twe_display::{Art, DisplayList, Mask, Node};
 use twe_script::{Accessory, CharacterMood, Clothes, Gesture, Hair, Keyword, Look, Set};
 use twe_text::{Family, Style};
 
-use crate::typeset::Typesetter;
+use crate::look::typeset::Typesetter;
 
 const WIDTH: f64 = 1920.0;
 const MARGIN: f64 = 24.0;

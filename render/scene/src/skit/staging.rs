@@ -8,11 +8,11 @@ use twe_script::{Action, Background, Code, Place, same_name};
 
 use super::{Player, Skit, Troupe, troupe::beats_of};
 use crate::{
-    builder::Builder,
     layers::Symbol,
     layout::Spec,
-    schedule::Beats,
-    theme::{Theme, is_dark},
+    load::builder::Builder,
+    look::theme::{Theme, is_dark},
+    timing::schedule::Beats,
 };
 
 /// Who is in a scene.

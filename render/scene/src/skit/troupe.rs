@@ -6,7 +6,7 @@ use peniko::Color;
 use twe_cast::{Character, Choices, Library, StockVoice};
 use twe_script::{Background, Code, Place, Script, Speaker, Tint, same_name};
 
-use crate::{builder::Builder, theme::Theme};
+use crate::{load::builder::Builder, look::theme::Theme};
 
 pub struct Member<'a> {
     pub id: &'a str,

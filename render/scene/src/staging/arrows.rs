@@ -4,7 +4,7 @@ use twe_script::{ArrowEnd, Id};
 use twe_stage::{Plane, ThingId, inverse};
 
 use super::Staging;
-use crate::{builder::Builder, element::Site, layers::Surroundings};
+use crate::{element::Site, layers::Surroundings, load::builder::Builder};
 
 impl Staging {
     pub(super) fn connect_arrows(&mut self, site: &Site<'_>, builder: &mut Builder<'_>) {

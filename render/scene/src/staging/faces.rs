@@ -9,7 +9,7 @@ use twe_motion::Dice;
 use twe_script::{CharacterMood, Code, FaceKeys, Place};
 use twe_stage::{Stage, ThingId};
 
-use crate::builder::Builder;
+use crate::load::builder::Builder;
 
 /// The shape is painted this many pixels wide and high.
 const SIDE: u32 = 48;

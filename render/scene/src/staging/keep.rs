@@ -6,9 +6,9 @@ use twe_stage::{Plane, Role, Stage, ThingId, inverse, union};
 
 use super::Staging;
 use crate::{
-    builder::Builder,
     element::{Seed, Site},
     layers::Room,
+    load::builder::Builder,
 };
 
 /// Things that flow may grow this much, where there is room.

@@ -1,6 +1,7 @@
 //! Puts what has been laid out on the stage, and settles all that depends on where things are.
 
 mod arrows;
+pub mod camera;
 mod faces;
 mod filling;
 mod keep;
@@ -15,9 +16,9 @@ use twe_script::{Code, FaceKeys, Within};
 use twe_stage::{Copies, Role, Stage, ThingId, inverse};
 
 use crate::{
-    builder::Builder,
     element::{Crowd, Seed, Site},
     layers::Content,
+    load::builder::Builder,
 };
 
 /// A stage while it is being filled, with what is still to be done for its things.

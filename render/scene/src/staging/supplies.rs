@@ -8,10 +8,10 @@ use twe_script::{CharacterMood, Diagnostic, Markup, Place, Time};
 use twe_stage::{Label, Stage, Supplier};
 
 use crate::{
-    builder::Builder,
     element::{Plate, Site, label},
     layers::Symbol,
-    theme::readable,
+    load::builder::Builder,
+    look::theme::readable,
 };
 
 /// Of an emoji that is sent, on a canvas whose shorter side is 1080.

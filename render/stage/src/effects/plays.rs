@@ -8,7 +8,7 @@ use twe_display::{ArtBuilder, ColourMatrix, Filter, Node};
 use twe_motion::{Dice, Lerp, bump, progress, smooth};
 use twe_script::{Easing, Play};
 
-use crate::{Thing, about};
+use crate::{Thing, about, geometry::rim};
 
 #[derive(Clone)]
 pub struct Playing {
@@ -69,7 +69,7 @@ impl Playing {
             Play::Pop if share > Self::SWELLING => {
                 Some(self.burst(area.center(), radius, (share - Self::SWELLING) / (1.0 - Self::SWELLING)))
             }
-            Play::Confetti => Some(self.confetti(area.center(), dice, unit, share)),
+            Play::Confetti => Some(self.confetti(area, dice, unit, share)),
             _ => None,
         }
     }
@@ -112,18 +112,19 @@ impl Playing {
     }
 
     /// Each scrap is a drawing of its own, so that the space between them costs nothing to paint.
-    fn confetti(&self, centre: Point, dice: Dice, unit: f64, share: f64) -> Node {
+    fn confetti(&self, area: Rect, dice: Dice, unit: f64, share: f64) -> Node {
         const SCRAPS: usize = 70;
         let scrap = |index: usize| {
             let way = Vec2::from_angle(dice.between(("way", index), -PI * 1.15, PI * 0.15));
-            let thrown = way * dice.between(("far", index), 160.0, 620.0) * (1.0 - (-5.0 * share).exp());
+            let source = rim(area, way);
+            let thrown = way * dice.between(("far", index), 80.0, 480.0) * (1.0 - (-5.0 * share).exp());
             let fallen = Vec2::new((share * 7.0 + index as f64).sin() * 18.0 * share, 420.0 * share * share);
             let spin = dice.between(("spin", index), -14.0, 14.0) * share + index as f64;
             let size = unit * smooth(share / 0.06) * smooth((1.0 - share) / 0.25);
             let mut art = ArtBuilder::default();
             art.transform = Affine::scale_non_uniform(size, size * (0.65 + 0.35 * (spin * 1.7).cos()))
                 .then_rotate(spin)
-                .then_translate(centre.to_vec2() + (thrown + fallen) * unit);
+                .then_translate(source.to_vec2() + (thrown + fallen) * unit);
             art.fill(&Rect::new(-13.0, -8.0, 13.0, 8.0).to_rounded_rect(3.0), self.colour(index));
             Node::from(art.finish())
         };

@@ -100,8 +100,8 @@ impl Posed<'_> {
         // It goes as its thing leaves the screen.
         let in_view = subject.intersect(self.stage.canvas.to_rect()).area()
             / subject.area().min(self.stage.canvas.area()).max(1e-9);
-        let opacity =
-            (entered * 3.0).min(1.0) * staying * self.presence(id) * self.trimmings * (in_view * 4.0).min(1.0);
+        let prominence = self.pose(id)?.prominence * self.trimmings;
+        let opacity = (entered * 3.0).min(1.0) * staying * prominence * (in_view * 4.0).min(1.0);
         if opacity <= 0.0 {
             return None;
         }

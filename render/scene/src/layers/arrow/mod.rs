@@ -17,8 +17,10 @@ use twe_text::{Align, Block};
 use super::{Content, Entrance, Moment, polyline};
 use crate::{
     element::Context,
-    ink::Pen,
-    typeset::{Shaped, Type, placed},
+    look::{
+        ink::Pen,
+        typeset::{Shaped, Type, placed},
+    },
 };
 
 /// Between an arrow and its words, in theme pixels.

@@ -5,7 +5,7 @@ use twe_display::{ArtBuilder, Node};
 use twe_text::{Align, Block};
 
 use super::Data;
-use crate::typeset::placed;
+use crate::look::typeset::placed;
 
 /// The values that a plot spans.
 #[derive(Debug, Clone, PartialEq)]

@@ -10,7 +10,7 @@ use super::{
     Data, Plot,
     axis::{Categories, Scale},
 };
-use crate::{ink::Fill, typeset::placed};
+use crate::look::{ink::Fill, typeset::placed};
 
 pub struct Bars {
     plot: Rect,

@@ -9,8 +9,8 @@ use super::{
     axis::{Categories, Scale},
 };
 use crate::{
-    ink::{Fill, Pen},
     layers::polyline,
+    look::ink::{Fill, Pen},
 };
 
 /// The radii of a value's dot and of the line's tip, in pixels of the design.

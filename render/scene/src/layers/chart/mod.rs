@@ -19,8 +19,10 @@ use super::{Content, Entrance, Moment, Offer, Sizing, figures::Format};
 use crate::{
     element::{Context, Seed},
     layout::Fit,
-    theme::Inks,
-    typeset::{Type, Typesetter},
+    look::{
+        theme::Inks,
+        typeset::{Type, Typesetter},
+    },
 };
 
 const MAX_VALUES: usize = 5000;

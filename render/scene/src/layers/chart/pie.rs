@@ -7,7 +7,7 @@ use twe_display::{Art, ArtBuilder, Node, Tag};
 use twe_text::Align;
 
 use super::{Data, Plot};
-use crate::typeset::placed;
+use crate::look::typeset::placed;
 
 pub struct Pie {
     centre: Point,

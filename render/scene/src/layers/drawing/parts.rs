@@ -12,8 +12,8 @@ use twe_vector::{Effects, Element, Illustration, Part};
 
 use crate::{
     LayerInfo,
-    builder::Builder,
     element::{Animator, Seed, Site},
+    load::builder::Builder,
 };
 
 /// The properties of `animate` that a part has.

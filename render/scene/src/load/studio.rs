@@ -8,7 +8,7 @@ use twe_store::{Cache, Monitor};
 
 use crate::{
     Folder, Locate, Timeline,
-    files::Library,
+    load::files::Library,
     resolve::{Request, resolve},
 };
 

@@ -7,10 +7,12 @@ use twe_script::{Anchor, Beat, Code, Kind, Layer, Place, Script, SoundChoice, Ti
 use twe_speech::{Line, Utterance};
 
 use crate::{
-    builder::{Builder, media_file},
-    clock::{Clock, SpokenWord},
+    load::{
+        builder::{Builder, media_file},
+        voices::voices,
+    },
     skit::Troupe,
-    voices::voices,
+    timing::clock::{Clock, SpokenWord},
 };
 
 /// Seconds before a scene's first spoken line, between lines, and after the last.

@@ -13,9 +13,9 @@ use twe_stage::{Handover, Plane, Posed, Role, Stage};
 use crate::{
     Face, SpokenWord,
     captions::{Page, Placing},
-    schedule::Said,
+    frame::transition::Transition,
     skit::Skit,
-    transition::Transition,
+    timing::schedule::Said,
 };
 
 pub struct Timeline {

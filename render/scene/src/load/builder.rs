@@ -13,7 +13,12 @@ use twe_script::{Code, Diagnostic, Place, limits};
 use twe_sound::Part;
 use twe_text::{Family, TextError};
 
-use crate::{LayerInfo, art::Gallery, files::Opened, resolve::Request, typeset::Typesetter};
+use crate::{
+    LayerInfo,
+    load::{art::Gallery, files::Opened},
+    look::typeset::Typesetter,
+    resolve::Request,
+};
 
 pub struct Builder<'a> {
     pub request: Request<'a>,

@@ -3,7 +3,7 @@
 use twe_script::{Code, Script};
 use twe_speech::{Engine, Voice};
 
-use crate::{builder::Builder, skit::Troupe};
+use crate::{load::builder::Builder, skit::Troupe};
 
 /// Voices for speakers who have no look, or whose look's are all taken: a model, and a pitch.
 const STOCK_VOICES: [(&str, f64); 6] =

@@ -5,8 +5,8 @@ use twe_script::{Code, Music, Place, SoundChoice, SoundTrack, Trim};
 use twe_sound::{FileSource, Mix, Part, Source};
 
 use crate::{
-    builder::{Builder, media_file},
-    schedule::{Said, sound_length},
+    load::builder::{Builder, media_file},
+    timing::schedule::{Said, sound_length},
 };
 
 /// Seconds over which music from a file goes out, where the video's end would cut it.

@@ -6,9 +6,9 @@ use twe_script::{Backdrop, Decor, Gradient, Keyword, Role};
 
 use super::Theme;
 use crate::{
-    builder::Builder,
-    ink::{Fill, Pen},
     layers::polygon,
+    load::builder::Builder,
+    look::ink::{Fill, Pen},
 };
 
 impl Theme {

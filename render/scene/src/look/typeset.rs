@@ -9,9 +9,11 @@ use twe_script::{Emphasis, Markup, Place, TextKeys, TextStyle, TextTransform, sa
 use twe_text::{Align, Block, Fonts, Look, Paragraph, Span, Style, TextError};
 
 use crate::{
-    builder::Builder,
-    ink::{Fill, Pen},
-    theme::{Theme, is_dark},
+    load::builder::Builder,
+    look::{
+        ink::{Fill, Pen},
+        theme::{Theme, is_dark},
+    },
 };
 
 /// A timeline's fonts. Counters shape their figures while frames are drawn, so the fonts are shared.

@@ -15,8 +15,8 @@ use twe_stage::Halo;
 use twe_text::Family;
 
 use crate::{
-    builder::Builder,
-    ink::{Fill, Pen},
+    load::builder::Builder,
+    look::ink::{Fill, Pen},
 };
 
 /// The built-in themes' names, each with a line about it.
@@ -48,6 +48,8 @@ pub struct Theme {
     pub code: Family,
     /// What lies behind is a picture, whose colours are not known.
     pub on_picture: bool,
+    /// That picture is one of the script's drawings, which may have detail anywhere.
+    pub on_drawing: bool,
 }
 
 /// `colour`, made as much lighter or darker as it takes to reach `ratio` against every one of `grounds`.
@@ -144,7 +146,7 @@ impl Theme {
         let (heading, body, code) =
             (family("heading", |it| &it.heading), family("body", |it| &it.body), family("code", |it| &it.code));
         let inks = Inks::new(&file, &named, &[named[0]], named[1]);
-        Some(Self { file: Arc::new(file), named, inks, heading, body, code, on_picture: false })
+        Some(Self { file: Arc::new(file), named, inks, heading, body, code, on_picture: false, on_drawing: false })
     }
 
     pub fn colour(&self, colour: twe_script::Color) -> Color {
@@ -211,6 +213,11 @@ impl Theme {
         let mut theme = self.adapted(&[Color::from_rgb8(70, 70, 70)], self.role(Role::Surface));
         (theme.inks.text, theme.inks.muted) = (Color::WHITE, Color::from_rgb8(235, 235, 235));
         Self { on_picture: true, ..theme }
+    }
+
+    /// The theme for captions over a drawing that fills the canvas.
+    pub fn on_drawing(&self) -> Self {
+        Self { on_drawing: true, ..self.on_picture() }
     }
 
     fn adapted(&self, grounds: &[Color], surface: Color) -> Self {

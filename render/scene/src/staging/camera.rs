@@ -5,7 +5,7 @@ use twe_motion::{Ease, spread};
 use twe_script::{Camera as Keys, Easing, Length};
 use twe_stage::{Camera, Framing, Plane, Shot, Stage, union};
 
-use crate::{builder::Builder, element::Site, skit::Skit};
+use crate::{element::Site, load::builder::Builder, skit::Skit};
 
 /// How far "auto" pushes in.
 const PUSH: f64 = 1.051;

@@ -10,10 +10,9 @@ use twe_text::{Align, Family, Look, Style};
 use twe_vector::{Fault, Illustration, Kit, OwnFont};
 
 use crate::{
-    builder::{Builder, media_file},
     layers::bundled_symbol,
-    theme::Theme,
-    typeset::Typesetter,
+    load::builder::{Builder, media_file},
+    look::{theme::Theme, typeset::Typesetter},
 };
 
 /// Stands in for art that has a fault, so that what uses it is not blamed too.
