@@ -1,4 +1,4 @@
-//! The three workloads, beside the peers.
+//! The four workloads, beside the peers.
 
 use serde_json::json;
 
@@ -7,8 +7,17 @@ use crate::{
     run::{Bench, best},
 };
 
-pub const WORKLOADS: [&str; 3] = ["slideshow", "explainer", "short"];
+pub const WORKLOADS: [&str; 4] = ["slideshow", "explainer", "short", "drawn"];
 const REFERENCE: &str = "--crf 20 --preset veryfast";
+const PEERS: [&str; 4] = ["ffmpeg", "moviepy", "remotion", "hyperframes"];
+
+fn has_workload(peer: &str, workload: &str) -> bool {
+    match workload {
+        "drawn" => peer == "hyperframes",
+        "explainer" => peer != "moviepy",
+        _ => true,
+    }
+}
 
 pub fn run(bench: &Bench) {
     let render = |name: &str, output: &str, options: &str| {
@@ -23,10 +32,10 @@ pub fn run(bench: &Bench) {
             let run = || bench.peer("peer", &[peer, name, &format!("{peer}.mp4")]).map(|timing| timing.seconds);
             run().map(|first| if first < 15.0 { first.min(run().unwrap()) } else { first })
         };
-        let peers = ["ffmpeg", "moviepy", "remotion", "hyperframes"]
-            .map(|it| if (it, name) == ("moviepy", "explainer") { None } else { peer(it) });
+        let peers = PEERS.map(|it| if has_workload(it, name) { peer(it) } else { None });
+        let made_by = |usual: &str| format!("{}.mp4", if has_workload(usual, name) { usual } else { "hyperframes" });
         let floor = bench
-            .peer("floor", &["ffmpeg.mp4"])
+            .peer("floor", &[&made_by("ffmpeg")])
             .map(|floor| floor.output.lines().last().unwrap().parse::<f64>().unwrap());
         for (label, ours, file) in
             [("default", &default, "default.mp4"), ("veryfast, crf 20", &reference, "reference.mp4")]
@@ -40,7 +49,11 @@ pub fn run(bench: &Bench) {
                 ours.seconds, ours.megabytes
             ));
             let (psnr, ssim) = fidelity(bench, file, "exact.mp4");
-            let like = bench.peers.as_ref().map(|_| likeness(bench, file, "remotion.mp4"));
+            let like = bench
+                .peers
+                .as_ref()
+                .filter(|_| has_workload("remotion", name))
+                .map(|_| likeness(bench, file, "remotion.mp4"));
             let like = like.map_or(String::new(), |(median, least)| format!("{median:.1} dB, least {least:.1}"));
             qualities.push(format!(
                 "| {name} | {label} | {psnr:.2} dB | {ssim:.4} | {:.2} MB | {like} |",

@@ -136,7 +136,7 @@ fn figures_read_as_their_table_shows_them() {
         json!({ "size": [640, 360], "scenes": [{ "duration": 4, "layers": [chart] }] })
     };
     for (table, value, keys) in [
-        ("Q1;Name\n1.200;a\n2.450,50;b", json!(1200), json!({})),
+        ("Q1;Name\n1.200;a\n2.450,50;b", json!(1200), json!({ "separator": "." })),
         ("Q1,Name\n\"1,200\",a", json!(1200), json!({})),
         ("Q1,Name\n\"$1,200.5\",a", json!(1200.5), json!({ "prefix": "$" })),
         ("Q1,Name\n(35%),a", json!(-35), json!({ "suffix": "%" })),

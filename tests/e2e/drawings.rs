@@ -200,3 +200,44 @@ fn labels_keep_clear_follow_stay_upright_and_keep_their_size() {
     let stacked = json!({ "scenes": [scene(json!([drawing(&elements, parts("on".into()))]), json!({}))] });
     assert!(Desk::new().findings(&stacked).iter().any(|finding| finding.starts_with("overlap")));
 }
+
+#[test]
+fn art_and_emoji_can_be_characters_whose_faces_act() {
+    let script = |mood: &str| {
+        json!({ "voice": "espeak", "art": { "blob": "<svg viewBox='0 0 100 100'><circle cx='50' cy='50' r='50' fill='#ff00ff'/></svg>" },
+            "cast": { "a": "blob", "b": "🍋" },
+            "scenes": [{ "camera": "wide", "say": [{ "who": "a", "text": "Hello there, lemon.", "mood": mood }, { "who": "b", "text": "Hello." }] }] })
+    };
+    assert_eq!(Desk::new().findings(&script("happy")), [""; 0]);
+    let [happy, angry] = ["happy", "angry"].map(|mood| load(&Desk::new(), &script(mood)));
+    let body = area(&happy, "a", 1.0);
+    assert_eq!(pixel(&happy, 1.0, (body.x0 + body.width() * 0.1, body.center().y))[..3], [255, 0, 255]);
+    assert!(happy.at(30).digest() != angry.at(30).digest());
+    let unknown = json!({ "cast": { "a": ":lemmon:" }, "scenes": [{ "duration": 2, "stage": "a" }] });
+    assert_mentions(&only_report(&unknown), &[":lemon:"]);
+}
+
+#[test]
+fn the_side_away_from_the_light_is_dark_wherever_a_thing_goes() {
+    let shapes = "<circle id='lamp' cx='960' cy='540' r='40' fill='yellow'/><circle id='ball' cx='400' cy='540' r='150' fill='white'/>";
+    let lit = |by: &str| json!([drawing(shapes, json!({ "ball": { "litBy": by } }))]);
+    let timeline = acted(lit("lamp"), json!([{ "at": 1, "id": "ball", "moveTo": [1500, 540] }]));
+    let sides = |time: f64| {
+        let ball = area(&timeline, "ball", time);
+        [0.2, 0.8].map(|share| pixel(&timeline, time, (ball.x0 + ball.width() * share, ball.center().y))[0])
+    };
+    assert!(matches!([sides(0.8), sides(3.0)], [[..110, 255], [255, ..110]]), "{:?}", [sides(0.8), sides(3.0)]);
+    assert_mentions(&only_report(&json!({ "scenes": [scene(lit("lamb"), json!({}))] })), &["`lamp`"]);
+}
+
+#[test]
+fn a_drawing_shows_the_cast_in_any_mood_and_gesture() {
+    let script = |name: &str| {
+        let person = format!("<use id='who' href='#{name}' x='600' y='100' width='800'/>");
+        json!({ "cast": { "mia": "kid" }, "scenes": [scene(json!([drawing(&person, json!({}))]), json!({}))] })
+    };
+    let [plain, sad, waving] =
+        ["mia", "mia:sad", "mia:wave:sad"].map(|name| load(&Desk::new(), &script(name)).at(30).digest());
+    assert!(plain != sad && sad != waving);
+    assert_mentions(&only_report(&script("mia:glum:ish")), &["#id:mood:gesture"]);
+}

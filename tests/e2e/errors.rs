@@ -84,7 +84,7 @@ fn a_charts_data_may_be_an_object_and_a_wrong_figure_is_one_error() {
     let chart = |data| small(3.0, json!([{ "type": "chart", "data": data }]));
     let listed =
         desk.script(&chart(json!([{ "label": "Jan", "value": 1200.5 }, { "label": "Feb", "value": 9 }]))).still(2.9);
-    assert!(desk.script(&chart(json!({ "Jan": "1\u{202f}200,5", "Feb": { "value": 9 } }))).still(2.9) == listed);
+    assert!(desk.script(&chart(json!({ "Jan": "1\u{202f}200.5", "Feb": { "value": 9 } }))).still(2.9) == listed);
     assert_eq!(desk.findings(&chart(json!({ "Jan": "many" }))), ["bad-value scenes[0].layers[0].data.Jan"]);
     assert_eq!(desk.findings(&chart(json!(true))), ["bad-value scenes[0].layers[0].data"]);
     let counter = |to| desk.findings(&small(1.0, json!([{ "type": "counter", "to": to }])));

@@ -40,7 +40,8 @@ fn one_wide_row_does_not_shrink_the_rest() {
             .area
             .height()
     };
-    assert!(height(7) > height(1) * 0.75);
+    // Alone they grow to 1.5 times the theme's size, and beside the row they keep that size.
+    assert!(height(7) > height(1) / 1.5 * 0.98);
 }
 
 #[test]
@@ -77,7 +78,7 @@ fn captions_on_text_are_found_under_a_zoom_and_a_head_hides_text() {
     let zoomed = json!({ "say": "These words lie on the note for a good while.", "layers": [note], "camera": [{ "time": 0, "zoom": 2 }, { "time": 1, "zoom": 2 }] });
     assert_mentions(&only_report(&json!({ "voice": "espeak", "scenes": [zoomed] })), &["under-captions"]);
     let behind =
-        json!({ "type": "text", "text": "Sales", "x": "50%", "y": 330, "anchor": "center", "background": "black" });
+        json!({ "type": "text", "text": "Sales", "x": "50%", "y": 480, "anchor": "center", "background": "black" });
     let scene = json!({ "duration": 3, "stage": "ada", "camera": "wide", "layers": [behind] });
     assert_mentions(
         &only_report(&json!({ "cast": { "ada": "woman" }, "scenes": [scene] })),
@@ -145,4 +146,16 @@ fn a_dash_may_be_a_list_and_a_list_as_a_value_is_explained() {
     assert!(line(json!([20, 20])) == line(json!(20)) && line(json!([20, 60])) != line(json!(20)));
     let chart = json!({ "type": "chart", "data": [{ "label": "A", "value": [1, 2] }] });
     assert_mentions(&only_report(&small(3.0, json!([chart]))), &["found a list", "its own `{label, value}`"]);
+}
+
+#[test]
+fn a_heading_that_gives_way_in_a_morph_is_not_too_brief() {
+    let titled = |title: &str| {
+        let heading = json!({ "type": "text", "style": "heading", "text": title });
+        json!({ "duration": 3, "layers": [heading, { "type": "icon", "id": "star", "name": "star", "size": 500 }] })
+    };
+    assert_eq!(
+        Desk::new().findings(&json!({ "scenes": [titled("Four triangles, one gap"), titled("Now slide them")] })),
+        [""; 0]
+    );
 }

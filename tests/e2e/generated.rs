@@ -39,6 +39,9 @@ fn strings(name: &str) -> Option<&'static [&'static str]> {
         "ImageLayer" => &["a.png", "a.svg"],
         "VideoLayer" => &["a.mp4"],
         "LottieLayer" => &["a.json"],
+        "DrawingLayer" => &["a.svg"],
+        "svg" | "Svg" => &["<svg viewBox='0 0 9 9'><g id='a'><path id='b' d='M1 1L8 2' stroke='red'/></g></svg>"],
+        "Id" => &["a", "b"],
         "ShaderLayer" => &["a.wgsl"],
         "Captions" => &["a.srt"],
         "src" | "audio" | "sound" => &["a.mp4"],
@@ -107,7 +110,7 @@ impl<'a> Generator<'a> {
         let keys = schema["properties"].as_object().into_iter().flatten();
         for (key, property) in keys.clone() {
             let is_required = schema["required"].as_array().is_some_and(|required| required.contains(&json!(key)));
-            let is_content = ["layers", "data", "items", "d", "to"].contains(&key.as_str()) && names.len() < 12;
+            let is_content = ["layers", "data", "items", "d", "to", "svg"].contains(&key.as_str()) && names.len() < 12;
             if is_required || is_content || self.rng.usize(..keys.clone().count().max(6)) < 3 {
                 object.insert(key.clone(), self.value(property, &[names, &[key]].concat()));
             }

@@ -79,7 +79,7 @@ fn a_brand_stays_readable_whatever_its_colours() {
 }
 
 #[test]
-fn rows_become_columns_and_late_layers_keep_their_room() {
+fn rows_become_columns_and_late_layers_take_room_as_they_enter() {
     let desk = Desk::new();
     let card = |colour: &str, start: f64| json!({ "type": "card", "background": colour, "border": 0, "start": start, "layers": [{ "type": "text", "text": "Some words here" }] });
     desk.script(&json!({ "scenes": [{ "duration": 4, "background": "black", "layers": [{ "type": "row", "layers": [card("#f00", 0.0), card("#0f0", 0.0), card("#00f", 2.0)] }] }] }));
@@ -95,7 +95,8 @@ fn rows_become_columns_and_late_layers_keep_their_room() {
         "{red:?} {blue:?}"
     );
     assert!(top[3] < bottom[1] && top[0] == bottom[0] && top[2] - top[0] > 800, "{top:?} {bottom:?}");
-    assert_eq!(boxes("16:9", 1.5), [Some(red), None]);
+    let [Some(early), None] = boxes("16:9", 1.5) else { panic!() };
+    assert!(early[0] > red[0] + 200 && early[2] - early[0] == red[2] - red[0], "{early:?}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{fmt::Write, fs, path::Path};
 use serde_json::{Map, Value, json};
 use twe_media::Bitmap;
 use twe_scene::{Folder, Options, Studio, Timeline};
-use twe_script::{CaptionStyle, Document, Keyword, Source, TransitionKind};
+use twe_script::{Backdrop, CaptionStyle, Document, Keyword, Source, TransitionKind};
 use twe_store::Silent;
 use twe_video::{Renderer, Settings, contact_sheets, save_picture, still};
 
@@ -89,6 +89,13 @@ fn main() {
             .collect();
         writeln!(page, "\n`{name}`: {about}.\n\n{}", save_row(&format!("theme-{name}"), &frames, 0.22)).unwrap();
     }
+    let backdrop = |name: &str| {
+        let themed = |theme| load(json!({ "theme": theme, "scenes": [{ "duration": 1, "background": name }] }));
+        let frames = [(&themed("dark"), 0), (&themed("playful"), 0)];
+        (name.to_owned(), save_row(&format!("backdrop-{name}"), &frames, 0.11))
+    };
+    let backdrops = table(&Backdrop::names().map(backdrop).collect::<Vec<_>>());
+    writeln!(page, "\n## Backdrops\n\nEach in the themes `dark` and `playful`.\n\n{backdrops}").unwrap();
     let component = |(name, layers): (&String, &Value)| {
         (name.clone(), save_row(name, &[(&load(json!({ "scenes": [{ "duration": 6, "layers": layers }] })), 90)], 0.22))
     };

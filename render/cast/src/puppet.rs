@@ -4,7 +4,7 @@ use kurbo::{Affine, Point, Rect, Size, Vec2};
 use twe_display::Node;
 
 use crate::{
-    Face, Library, PROP_SIZE, Stance,
+    Face, Library, LooseFace, PROP_SIZE, Stance,
     character::{mark, shadow},
     figure::{Features, mouth},
     palette::Palette,
@@ -32,6 +32,8 @@ pub struct Puppet {
     pub mouth: Option<(Point, f64)>,
     /// By the name of their shape. With none, a mouth is drawn.
     pub mouths: Vec<(&'static str, Picture)>,
+    /// Eyes, brows and lips, for a body that has none.
+    pub face: Option<Box<LooseFace>>,
 }
 
 impl Puppet {
@@ -82,6 +84,9 @@ impl Puppet {
     }
 
     fn draw_mouth(&self, stance: &Stance) -> Option<Node> {
+        if let Some(face) = &self.face {
+            return Some(face.acting(stance));
+        }
         let Some(Picture { node, size }) = self.picture(stance.mouth_name) else {
             let ((centre, width), mut pen) = (self.mouth?, Pen::new(&Palette::PLAIN));
             pen.art.transform = Affine::scale(width / 80.0).then_translate(centre.to_vec2());

@@ -190,7 +190,12 @@ impl Watch {
     /// Reports text that went too soon, and gives back every text's history.
     pub fn finish(self, report: &mut Report<'_>) -> BTreeMap<Digest, Life> {
         let timeline = report.timeline;
-        for life in self.0.values().filter(|life| life.readable > 0) {
+        // What only flies past in a transition is the scene before's, on its way out.
+        let has_rested = |life: &&Life| {
+            let (is_clear_of_transition, is_still, _) = life.best.0;
+            is_clear_of_transition || is_still
+        };
+        for life in self.0.values().filter(|life| life.readable > 0).filter(has_rested) {
             // A fast reader takes in about 22 characters a second, after a moment to find them.
             let rate = match timeline.layers[life.layer].kind {
                 LayerType::Text | LayerType::List => 22.0,

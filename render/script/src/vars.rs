@@ -47,8 +47,9 @@ impl Vars {
 
     /// The name of one of these variables that `text` writes with a filter, as `{{total|money}}`.
     pub(crate) fn piped_in<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let openings = text.match_indices("{{").filter(|(at, _)| !text[..*at].ends_with('\\'));
-        let insides = openings.filter_map(|(at, _)| Some(text[at + 2..].split_once("}}")?.0));
+        let closed = text.split_inclusive("}}").filter(|piece| piece.ends_with("}}"));
+        let opened = closed.filter_map(|piece| piece.rsplit_once("{{"));
+        let insides = opened.filter(|(before, _)| !before.ends_with('\\')).map(|(_, inside)| inside);
         insides.filter_map(|inside| Some(inside.split_once('|')?.0.trim())).find(|name| self.get(name).is_some())
     }
 

@@ -121,7 +121,9 @@ impl Posed<'_> {
         }
         let mut layers: Vec<_> = thing.halos.iter().map(|halo| halo.behind(&node)).collect();
         layers.extend(thing.highlights(pose.area, time));
+        let shade = self.shade(id, &node);
         layers.push(node);
+        layers.extend(shade.map(|shade| if in_pieces { shade.tagged(Tag::Piece(Digest::of("shade"))) } else { shade }));
         if let Some(face) = &thing.face {
             let face = face.draw(time, thing.tints.of_fill(time)).tagged(Tag::Decoration);
             layers.push(if in_pieces { face.tagged(Tag::Piece(Digest::of("face"))) } else { face });

@@ -9,7 +9,7 @@ use twe_motion::{Curve, Dice, INSTANT, Span, Track};
 use twe_script::{Idle, Pivot};
 
 use crate::{
-    Body, Label, Move,
+    Body, Label, Light, Move,
     effects::{Marking, Playing},
     ink::Tints,
     journey::Journey,
@@ -117,6 +117,7 @@ pub struct Thing {
     pub idle: Option<Idle>,
     pub halos: Vec<Halo>,
     pub face: Option<LooseFace>,
+    pub light: Option<Light>,
     pub labels: Vec<Label>,
     /// How it steps aside for neighbours that come and go.
     pub room: Track<Vec2>,
@@ -158,6 +159,7 @@ impl Thing {
             idle: None,
             halos: Vec::new(),
             face: None,
+            light: None,
             labels: Vec::new(),
             room: Track::default(),
             joins: [None; 2],

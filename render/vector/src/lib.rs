@@ -32,7 +32,8 @@ pub const GRID: f64 = 24.0;
 
 /// What a `<use>` may name besides the SVG's own ids and the script's art.
 pub enum Symbol {
-    Emoji(Node),
+    /// An emoji or a character.
+    Picture(Node),
     /// SVG elements, to be stroked.
     Icon(&'static str),
 }

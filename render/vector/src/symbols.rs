@@ -88,9 +88,11 @@ impl Writer<'_, '_> {
                 art.iter().map(|(name, _)| name.as_str()).chain(scope.ids.iter().copied().filter(|id| *id != name));
             let hint = match nearest(name, names) {
                 Some(near) => format!("did you mean `#{near}`?"),
-                None => {
-                    "`<use>` names an id in this SVG, a name in `art`, an emoji or an icon, and never a file".into()
+                None if name.contains(':') && !name.contains('/') => {
+                    "write `#id:mood:gesture` in a scene's drawing, for someone in `cast` who has a `look`".into()
                 }
+                None => "`<use>` names an id in this SVG, `art`, one of `cast`, an emoji or an icon, and never a file"
+                    .into(),
             };
             return Err(fault(format!("there is no `{name}` to use"), &hint));
         };
@@ -119,7 +121,7 @@ impl Writer<'_, '_> {
             Symbol::Icon(body) => format!(
                 "<g fill='none' stroke='currentColor' stroke-width='1.8' stroke-linecap='round' stroke-linejoin='round'>{body}</g>"
             ),
-            Symbol::Emoji(node) => {
+            Symbol::Picture(node) => {
                 let paint = format!("{EMOJI}{}", self.emoji.len());
                 self.emoji.push(node);
                 format!(

@@ -1,6 +1,6 @@
 //! The cast's face without a head, for things that are given one.
 
-use kurbo::{Affine, Rect};
+use kurbo::{Affine, Point, Rect, Vec2};
 use peniko::Color;
 use twe_display::{Node, luminance};
 use twe_motion::{Dice, Ease, Track};
@@ -8,7 +8,7 @@ use twe_script::CharacterMood;
 
 use super::{Features, eyes, mouth};
 use crate::{
-    Library,
+    Library, Stance,
     acting::idle,
     palette::Palette,
     pen::{Pen, Turn},
@@ -72,6 +72,22 @@ impl LooseFace {
     /// `tint` is a colour that its thing is taking on, and how far it has.
     pub fn draw(&self, time: f64, tint: Option<(Color, f64)>) -> Node {
         let skin = tint.map_or(self.skin, |(colour, share)| self.skin.lerp_rect(colour, share as f32));
+        let pose = self.mood.at(time).plus(idle(self.dice, time), 1.0);
+        self.posed(&pose, &Mouth::gaping(&pose, pose.gape), skin, self.size.at(time))
+    }
+
+    /// The face of a character who acts and speaks.
+    pub(crate) fn acting(&self, stance: &Stance) -> Node {
+        self.posed(&stance.pose, &stance.mouth, self.skin, 1.0)
+    }
+
+    /// The centre of its mouth, and the width that a mouth on a picture would be given.
+    pub fn mouth(&self) -> (Point, f64) {
+        let scale = self.area.width() / WIDTH;
+        (self.area.center() + Vec2::new(0.0, FEATURES.mouth[0] * scale), 2.0 * FEATURES.mouth[1] * scale)
+    }
+
+    fn posed(&self, pose: &Pose, lips: &Mouth, skin: Color, size: f64) -> Node {
         let is_dark = luminance(skin) < DARK;
         let hair = if is_dark { Color::from_rgb8(0xf4, 0xf1, 0xff) } else { Color::from_rgb8(0x3a, 0x26, 0x3c) };
         let palette = Palette {
@@ -81,14 +97,13 @@ impl LooseFace {
             lips: is_dark.then_some(hair),
             ..Palette::PLAIN
         };
-        let pose = self.mood.at(time).plus(idle(self.dice, time), 1.0);
         let mut pen = Pen::new(&palette);
         pen.art.transform =
-            Affine::scale(self.area.width() / WIDTH * self.size.at(time)).then_translate(self.area.center().to_vec2());
-        eyes::cheeks(&mut pen, &FEATURES, &pose, &Turn::NONE);
-        eyes::eyes(&mut pen, &FEATURES, &pose, &Turn::NONE);
-        eyes::brows(&mut pen, &FEATURES, &pose, &Turn::NONE);
-        mouth::draw(&mut pen, &FEATURES, &pose, &Mouth::gaping(&pose, pose.gape), &Turn::NONE);
+            Affine::scale(self.area.width() / WIDTH * size).then_translate(self.area.center().to_vec2());
+        eyes::cheeks(&mut pen, &FEATURES, pose, &Turn::NONE);
+        eyes::eyes(&mut pen, &FEATURES, pose, &Turn::NONE);
+        eyes::brows(&mut pen, &FEATURES, pose, &Turn::NONE);
+        mouth::draw(&mut pen, &FEATURES, pose, lips, &Turn::NONE);
         pen.finish()
     }
 }

@@ -73,7 +73,13 @@ impl<'a> Captioner<'a> {
         is_skit: bool,
         builder: &mut Builder<'_>,
     ) -> Self {
-        let (style, canvas) = (keys.and_then(|keys| keys.style).unwrap_or(theme.file.captions), builder.canvas);
+        let canvas = builder.canvas;
+        // A few words at a time suit a phone. A wide picture has room for the whole phrase.
+        let themed = match theme.file.captions {
+            CaptionStyle::Pop if canvas.width > canvas.height * 1.2 => CaptionStyle::Box,
+            style => style,
+        };
+        let style = keys.and_then(|keys| keys.style).unwrap_or(themed);
         let is_tall = canvas.height > canvas.width * 1.1;
         let mut kind = Type::themed(
             theme,

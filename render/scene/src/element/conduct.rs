@@ -179,6 +179,7 @@ impl Animator<'_, '_> {
         thing.is_timed = traits.start.is_some();
         thing.pivot = traits.pivot;
         thing.idle = traits.idle;
+        thing.light = traits.lit_by.clone().map(twe_stage::Light::new);
         let entered = thing.life.start + enter.map_or(0.0, |enter| enter.duration * 0.6);
         thing.labels.extend(traits.label.as_ref().and_then(|keys| label(keys, entered, site, self.builder)));
         seed.face = traits.face.clone();

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// On a canvas whose shorter side is 1080.
-const FONT_SIZE: f64 = 40.0;
+const FONT_SIZE: f64 = 44.0;
 /// In ems.
 const MAX_WIDTH: f64 = 11.0;
 const PADDING: Size = Size::new(0.62, 0.3);

@@ -56,8 +56,19 @@ impl Timeline {
 
     /// A frame for the result of each of a scene's actions, with up to `most` of its settled frames between them.
     pub fn telling_frames(&self, scene: &Scene, most: usize) -> Vec<TellingFrame> {
+        let stage = &scene.stage;
+        let verbs = stage.outcomes.iter().map(|outcome| (outcome.time, outcome.summary.clone()));
+        let late_parts = stage.ids().filter(|id| stage.page_of(*id).is_some()).map(|id| &stage[id]);
+        let entrances = late_parts
+            .filter(|part| part.is_timed && part.arrives() > 0.0)
+            .filter_map(|part| Some((part.settles(), format!("{} enters", part.name.as_ref()?))))
+            .filter(|(time, _)| stage.outcomes.iter().all(|outcome| !(0.0..APART).contains(&(outcome.time - time))));
         let mut outcomes: Vec<_> =
-            scene.stage.outcomes.iter().map(|outcome| (self.frame_in(scene, outcome.time), &outcome.summary)).collect();
+            verbs.chain(entrances).map(|(time, summary)| (self.frame_in(scene, time), summary)).collect();
+        // Copies enter under one name, and the last of them shows them all.
+        outcomes.reverse();
+        outcomes.dedup_by(|earlier, later| earlier.1 == later.1 && earlier.1.ends_with(" enters"));
+        outcomes.reverse();
         outcomes.sort_by_key(|(frame, _)| *frame);
         let mut told: Vec<TellingFrame> = Vec::new();
         let mut first_of_last = 0;
@@ -65,11 +76,11 @@ impl Timeline {
             match told.last_mut().filter(|_| self.fps.time(frame - first_of_last) < OUTCOMES_APART) {
                 Some(last) => {
                     last.frame = frame;
-                    last.actions.push(summary.clone());
+                    last.actions.push(summary);
                 }
                 None => {
                     first_of_last = frame;
-                    told.push(TellingFrame { frame, actions: vec![summary.clone()] });
+                    told.push(TellingFrame { frame, actions: vec![summary] });
                 }
             }
         }

@@ -55,7 +55,7 @@ pub fn bundled_symbol(name: &str, typesetter: &Typesetter) -> Option<twe_vector:
     let style = Style { family: Family::emoji(), weight: 400.0, line_height: 1.0, letter_spacing: 0.0 };
     let block = typesetter.shape(emoji.as_str(), &style)?.set(100.0, 1000.0, Align::Left, false);
     let art = block.art(&block.all(), &Look::of(Color::BLACK));
-    Some(twe_vector::Symbol::Emoji(Node::from(art).transformed(twe_vector::fit(block.ink(), SQUARE))))
+    Some(twe_vector::Symbol::Picture(Node::from(art).transformed(twe_vector::fit(block.ink(), SQUARE))))
 }
 
 const SQUARE: Rect = Rect::new(0.0, 0.0, GRID, GRID);
@@ -69,7 +69,7 @@ impl Symbol {
         }
         match bundled_symbol(name, &builder.typesetter) {
             Some(twe_vector::Symbol::Icon(body)) => builder.check(Self::lines(body), Code::BadValue, place),
-            Some(twe_vector::Symbol::Emoji(node)) => Some(Self::Picture(node)),
+            Some(twe_vector::Symbol::Picture(node)) => Some(Self::Picture(node)),
             None => {
                 let names: Vec<_> = icon_names().map(|(name, _)| name).collect();
                 let hint = match twe_script::nearest(name, builder.art.names().chain(names.iter().map(String::as_str)))

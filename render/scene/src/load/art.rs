@@ -13,6 +13,7 @@ use crate::{
     layers::bundled_symbol,
     load::builder::{Builder, media_file},
     look::{theme::Theme, typeset::Typesetter},
+    skit::Portraits,
 };
 
 /// Stands in for art that has a fault, so that what uses it is not blamed too.
@@ -20,6 +21,7 @@ const BLANK: &str = "<svg viewBox='0 0 1 1'/>";
 
 #[derive(Default)]
 pub struct Gallery {
+    pub cast: Portraits,
     /// The script's `art`, as it is written.
     written: Vec<(String, Svg)>,
     /// The same, as SVG text.
@@ -99,9 +101,11 @@ impl Builder<'_> {
 
     pub fn read_svg(&mut self, text: &str, theme: &Theme) -> Result<Arc<Illustration>, Fault> {
         let variables = variables(theme);
-        let Gallery { texts, fonts, known, .. } = &mut self.art;
+        let Gallery { cast, texts, fonts, known, .. } = &mut self.art;
         let read = || {
-            let symbol = &mut |name: &str| bundled_symbol(name, &self.typesetter);
+            let symbol = &mut |name: &str| {
+                cast.draw(name).map(twe_vector::Symbol::Picture).or_else(|| bundled_symbol(name, &self.typesetter))
+            };
             Illustration::read(text, &mut Kit { variables: &variables, art: texts, fonts, symbol }).map(Arc::new)
         };
         known.entry(Digest::of((text, &variables))).or_insert_with(read).clone()

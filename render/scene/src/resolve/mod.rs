@@ -86,6 +86,7 @@ fn assemble(script: &Script, builder: &mut Builder<'_>) -> Option<Timeline> {
     let theme = Theme::new(script.theme.as_ref(), builder)?;
     builder.hang_art(script, &theme);
     let troupe = Troupe::new(script, &theme, builder);
+    builder.art.cast = troupe.portraits();
     let mut speech = schedule::speak(script, &troupe, builder);
     let counts = frame_counts(script, &speech.scenes, builder);
     let starts: Vec<u64> = counts.iter().scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();

@@ -163,10 +163,11 @@ pub fn build(plan: Plan<'_>, production: &mut Production<'_>, builder: &mut Buil
     let set = set::scenery(keys, builder);
     let has_bubbles = call.as_ref().is_some_and(|call| !call.presents);
     // Captions may lie on a set or on someone's clothes, whose colours are as unknown as a picture's.
-    let caption_theme = if set.is_some() || call.is_some() {
-        theme.on_picture()
-    } else if ground.is_picture {
+    let has_drawing = keys.layers.iter().any(|layer| matches!(layer.kind, Kind::Drawing(_)));
+    let caption_theme = if ground.is_picture || has_drawing || keys.keep.is_some() {
         theme.on_drawing()
+    } else if set.is_some() || call.is_some() {
+        theme.on_picture()
     } else {
         ground.theme.clone()
     };

@@ -1,5 +1,6 @@
 //! A scene's characters: staged from its beats, and drawn at any moment.
 
+mod portrait;
 mod puppet;
 mod sheet;
 mod staging;
@@ -8,6 +9,7 @@ mod troupe;
 use std::sync::Arc;
 
 use kurbo::{Affine, Insets, Point, Rect, Vec2};
+pub use portrait::Portraits;
 pub use sheet::cast_sheet;
 pub use staging::Call;
 pub use troupe::Troupe;

@@ -1,12 +1,14 @@
 //! Opens the pictures of a script's own character.
 
-use kurbo::{Point, Size};
+use kurbo::{Affine, Point, Rect, Size};
+use peniko::Color;
 use twe_cast::{Library, Picture, Puppet};
-use twe_script::{Code, MouthPlace, Place, Speaker};
+use twe_script::{Appearance, CharacterMood, Code, Id, MouthPlace, Place, Speaker};
 
 use crate::{
-    layers::{picture_share, whole_picture},
+    layers::{Symbol, picture_share, whole_picture},
     load::builder::Builder,
+    staging::faces,
 };
 
 const EXTENSIONS: [&str; 4] = ["png", "svg", "webp", "jpg"];
@@ -62,10 +64,25 @@ fn mouth(keys: &MouthPlace, size: Size, own_width: Option<f64>, builder: &mut Bu
     Some((centre, width))
 }
 
+/// An emoji or a piece of art, with the cast's face on it.
+fn thing(name: &Id, library: &'static Library, builder: &mut Builder<'_>) -> Option<Puppet> {
+    const SQUARE: Rect = Rect::new(0.0, 0.0, 500.0, 500.0);
+    let drawn = Symbol::find(&name.name, &name.at, builder)?.draw(SQUARE, &Color::WHITE.into(), 1.0);
+    // It stands on its lowest ink.
+    let ink = drawn.bounds(Affine::IDENTITY).unwrap_or(SQUARE);
+    let body = drawn.moved(-ink.origin().to_vec2());
+    let face = faces::fitted(&body, ink.size().to_rect(), CharacterMood::Neutral, &name.at, builder)?;
+    let mouth = Some(face.mouth());
+    Some(Puppet { library, size: ink.size(), body: Some(body), mouth, mouths: Vec::new(), face: Some(Box::new(face)) })
+}
+
 pub fn load(keys: &Speaker, library: &'static Library, builder: &mut Builder<'_>) -> Option<Puppet> {
     for key in keys.dressing() {
         let error = keys.at.key(key).error(Code::BadValue, format!("`{key}` cannot change a character's own picture"));
         builder.report::<()>(error.hint("remove it; `look` may stay, to choose the voice"));
+    }
+    if let (Some(Appearance::Thing(name)), None, None, None) = (&keys.look, &keys.src, &keys.mouth, &keys.mouths) {
+        return thing(name, library, builder);
     }
     let missing = |message: &str, hint: &str| keys.at.error(Code::MissingKey, message).hint(hint);
     match (&keys.src, &keys.mouth, &keys.mouths) {
@@ -88,5 +105,5 @@ pub fn load(keys: &Speaker, library: &'static Library, builder: &mut Builder<'_>
         Some(keys) => Some(mouth(keys, size, rest.map(|it| it.width.min(size.width)), builder)?),
         None => None,
     };
-    Some(Puppet { library, size, body: body.map(|it| it.node), mouth, mouths })
+    Some(Puppet { library, size, body: body.map(|it| it.node), mouth, mouths, face: None })
 }

@@ -48,7 +48,7 @@ fn tint<K: Copy>(tint: Option<Tint<K>>, theme: &Theme) -> (Option<Color>, Option
 
 fn choices(keys: &Speaker, worn: &[Color], theme: &Theme) -> Choices {
     Choices {
-        look: keys.look,
+        look: keys.stock_look(),
         skin: tint(keys.skin, theme),
         hair: keys.hair,
         hair_colour: tint(keys.hair_color, theme),
@@ -84,6 +84,10 @@ impl<'a> Troupe<'a> {
             Member { id, keys, is_drawn, character: character.map(Arc::new), colour, voices }
         };
         Self(script.cast.iter().flat_map(|cast| &cast.0).enumerate().map(member).collect())
+    }
+
+    pub fn portraits(&self) -> super::Portraits {
+        super::Portraits(self.0.iter().filter_map(|it| Some((it.id.to_owned(), it.character.clone()?))).collect())
     }
 
     /// The index of the member whom `id` names, or else an error at `place`.

@@ -2,7 +2,7 @@
 
 mod arrows;
 pub mod camera;
-mod faces;
+pub mod faces;
 mod filling;
 mod keep;
 mod room;
@@ -78,6 +78,7 @@ impl Staging {
             self.multiply(id, &crowd, site, builder);
         }
         self.connect_arrows(site, builder);
+        builder.found.extend(self.stage.find_lights());
         // Where things go decides how large a drawing can be, and when they come how much room they need. Both move the
         // things in turn, so the verbs are tried once before they count.
         let rehearsal = self.rehearse(site, builder);

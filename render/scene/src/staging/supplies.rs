@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Of an emoji that is sent, on a canvas whose shorter side is 1080.
-const TOKEN_SIZE: f64 = 104.0;
+const TOKEN_SIZE: f64 = 140.0;
 
 struct Supplies<'a, 'b> {
     site: &'a Site<'a>,

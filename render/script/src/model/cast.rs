@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Accessory, Clothes, Color, Hair, HairColor, Keyword, Length, Look, Several, SkinTone, Voice,
+    Accessory, Clothes, Color, Hair, HairColor, Id, Keyword, Length, Look, Several, SkinTone, Voice,
     decode::{Decode, Reader},
     schema::Definitions,
     tree::Node,
@@ -19,8 +19,9 @@ record! {
         voice: Option<Voice>,
         /// The colour of their captions and clothes. Default: their clothes', or the next in the theme's palette.
         color: Option<Color>,
-        /// Default `auto`. What the keys below leave open is chosen from the id, the same in every script.
-        look: Option<Look>,
+        /// A built-in look, an emoji or an `art` name. Default `auto`. What the keys below leave open is chosen from
+        /// the id, the same in every script.
+        look: Option<Appearance>,
         /// The colour of their skin, fur or metal.
         skin: Option<Tint<SkinTone>>,
         /// A hairstyle.
@@ -43,7 +44,35 @@ record! {
     }
 }
 
+/// What a character is drawn as.
+#[derive(Debug, Clone)]
+pub enum Appearance {
+    Stock(Look),
+    /// An emoji or the script's own art, which is given a face.
+    Thing(Id),
+}
+
+impl Decode for Appearance {
+    fn decode(node: &Node, reader: &mut Reader) -> Option<Self> {
+        let text = String::decode(node, reader)?;
+        let is_emoji = text.starts_with(':') || !text.chars().any(|letter| letter.is_ascii_alphabetic());
+        if is_emoji || reader.art.contains(&text) {
+            Id::decode(node, reader).map(Self::Thing)
+        } else {
+            Look::decode(node, reader).map(Self::Stock)
+        }
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        json!({ "anyOf": [Look::schema(definitions), Id::schema(definitions)] })
+    }
+}
+
 impl Speaker {
+    pub fn stock_look(&self) -> Option<Look> {
+        if let Some(Appearance::Stock(look)) = self.look { Some(look) } else { None }
+    }
+
     /// The keys that are given of those that dress a built-in look.
     pub fn dressing(&self) -> impl Iterator<Item = &'static str> {
         let keys = [
@@ -59,7 +88,8 @@ impl Speaker {
 
     /// Whether any key is about the script's own pictures.
     pub fn is_pictured(&self) -> bool {
-        self.src.is_some() || self.mouth.is_some() || self.mouths.is_some()
+        let is_thing = matches!(self.look, Some(Appearance::Thing(_)));
+        is_thing || self.src.is_some() || self.mouth.is_some() || self.mouths.is_some()
     }
 }
 

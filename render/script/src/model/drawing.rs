@@ -133,6 +133,8 @@ record! {
         animate: Option<Animate>,
         /// A small motion that never stops.
         idle: Option<Idle>,
+        /// The id of what shines on it. Its far side is dark, wherever the two move.
+        lit_by: Option<Id>,
         /// Text beside it.
         label: Option<Label>,
         /// Blinking eyes and a mouth, in a mood.

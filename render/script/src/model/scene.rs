@@ -36,7 +36,7 @@ record! {
         /// Who stands there at the start, left to right. Default: whoever has a beat and does not `enter`.
         stage: Option<Several<Id>>,
         /// Keyframes that move the view; "auto" follows the characters, or else pushes in slowly; "wide" stays still.
-        /// Default "auto" with characters and no layers but placed text, and else "wide".
+        /// Default "auto" with characters, no `do` and no layers but placed text, and else "wide".
         camera: Option<Camera>,
         /// `"{{name}}"` or `"!{{name}}"`: leaves the scene out where the value is empty or false.
         r#if: Option<Condition>,

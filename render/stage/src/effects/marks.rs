@@ -33,7 +33,9 @@ fn stroke(path: &mut BezPath, from: Point, to: Point) {
 fn circle(area: Rect, unit: f64) -> BezPath {
     const STEPS: u32 = 80;
     const TURNS: f64 = 1.1;
-    let radii = area.size().to_vec2() * 0.62 + Vec2::splat(16.0 * unit);
+    // A long word needs a taller loop, or that cuts through its ends.
+    let slack = (area.width() / area.height().max(1.0) - 1.0).clamp(0.0, 3.0) * area.height() * 0.06;
+    let radii = area.size().to_vec2() * 0.62 + Vec2::new(16.0 * unit, 16.0 * unit + slack);
     let mut path = BezPath::new();
     for step in 0..=STEPS {
         let share = f64::from(step) / f64::from(STEPS);

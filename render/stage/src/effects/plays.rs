@@ -41,7 +41,7 @@ impl Playing {
         let size = area.area().sqrt();
         match self.play {
             Play::Pulse => {
-                about(pivot, Affine::scale(1.0 + 0.2 * bump(share / 0.6) - 0.04 * bump((share - 0.5) / 0.5)))
+                about(pivot, Affine::scale(1.0 + 0.12 * bump(share / 0.6) - 0.04 * bump((share - 0.5) / 0.5)))
             }
             Play::Shake => {
                 let swing = (share * 4.0 * TAU).sin() * (share * PI).sin();
@@ -49,7 +49,7 @@ impl Playing {
             }
             Play::Bounce => {
                 let flight = |from: f64, to: f64| (((share - from) / (to - from)).clamp(0.0, 1.0) * PI).sin();
-                let height = 0.4 * flight(0.14, 0.6) + 0.1 * flight(0.68, 0.92);
+                let height = 0.26 * flight(0.14, 0.6) + 0.07 * flight(0.68, 0.92);
                 let squash = 0.12 * bump(share / 0.2) + 0.1 * bump((share - 0.55) / 0.18);
                 let foot = Point::new(area.center().x, area.y1);
                 about(foot, Affine::scale_non_uniform(1.0 + squash, 1.0 - squash))
@@ -67,7 +67,7 @@ impl Playing {
         match self.play {
             Play::Ripple => Some(self.ripple(area.center(), radius, unit, share)),
             Play::Pop if share > Self::SWELLING => {
-                Some(self.burst(area.center(), radius, (share - Self::SWELLING) / (1.0 - Self::SWELLING)))
+                Some(self.burst(area.center(), radius, unit, (share - Self::SWELLING) / (1.0 - Self::SWELLING)))
             }
             Play::Confetti => Some(self.confetti(area, dice, unit, share)),
             _ => None,
@@ -93,7 +93,7 @@ impl Playing {
         art.finish().into()
     }
 
-    fn burst(&self, centre: Point, radius: f64, share: f64) -> Node {
+    fn burst(&self, centre: Point, radius: f64, unit: f64, share: f64) -> Node {
         const RAYS: usize = 12;
         let mut art = ArtBuilder::default();
         let flown = Easing::OUT.at(share);
@@ -104,7 +104,7 @@ impl Playing {
             let line = Line::new(centre + way * 0.6.lerp(1.9, smooth(share)), centre + way * 1.0.lerp(1.9, flown));
             art.stroke(
                 &line,
-                Stroke::new(radius * 0.17 * (1.0 - share * share)).with_caps(Cap::Round),
+                Stroke::new(radius.min(120.0 * unit) * 0.17 * (1.0 - share * share)).with_caps(Cap::Round),
                 self.colour(ray % 3),
             );
         }

@@ -8,7 +8,7 @@ use twe_script::{Mark, Play, Preset};
 
 use super::{Director, timing};
 use crate::{
-    Move, Plane, Role,
+    Move, Plane, Role, ThingId,
     effects::{Marking, Playing},
 };
 
@@ -82,12 +82,22 @@ impl Director<'_> {
         let takes = self.takes(timing::of_play(play));
         let own = self.colour().or((play == Play::Flash).then_some(HIGHLIGHTER.lerp_rect(Color::WHITE, 0.6)));
         let colours = own.map_or_else(|| self.supplier.palette(), |colour| vec![colour]);
-        for turn in &self.turns {
-            let thing = &mut self.stage[turn.id];
-            thing.plays.push(Playing { play, start: turn.own_start, takes, colours: colours.clone() });
+        for turn in self.turns.clone() {
+            self.stage[turn.id].plays.push(Playing { play, start: turn.own_start, takes, colours: colours.clone() });
             if play == Play::Pop {
-                thing
-                    .add_move(Move::preset(Preset::None, true, None, 0).at(turn.own_start + takes * Playing::SWELLING));
+                self.burst(turn.id, turn.start + takes * Playing::SWELLING);
+            }
+        }
+    }
+
+    /// It is gone at once, and what has gathered round it shrinks away.
+    fn burst(&mut self, id: ThingId, time: f64) {
+        for other in self.stage.ids() {
+            let thing = &mut self.stage[other];
+            let clings = thing.journeys.last().is_some_and(|last| last.host.carries && last.host.thing == Some(id));
+            if other == id || clings && thing.shows(time + thing.epoch) {
+                let preset = if other == id { Preset::None } else { Preset::Pop };
+                thing.add_move(Move::preset(preset, true, None, 0).at(time + thing.epoch));
             }
         }
     }

@@ -212,12 +212,15 @@ impl Director<'_> {
         let bearing = |stage: &Stage, turn: &Turn| {
             (stage.bounds(turn.id, turn.start).center() - stage.bounds(host, turn.start + takes).center()).angle()
         };
-        let Some(first) = party.first().map(|turn| bearing(self.stage, turn)) else { return };
-        party.sort_by_cached_key(|turn| ((bearing(self.stage, turn) - first).rem_euclid(TAU) * 1e6) as u64);
+        let Some(nearest) = party.first().map(|turn| bearing(self.stage, turn)) else { return };
+        // A ring has a place at the top, so that it can be drawn to fit. One alone comes the shortest way.
+        let step = TAU / party.len() as f64;
+        let first = if party.len() == 1 { nearest } else { ((nearest + FRAC_PI_2) / step).round() * step - FRAC_PI_2 };
+        party.sort_by_cached_key(|turn| ((bearing(self.stage, turn) - nearest).rem_euclid(TAU) * 1e6) as u64);
         for (index, turn) in party.iter().enumerate() {
             let arrived = self.stage.steady(turn.start + takes);
             let own = arrived.bounds(turn.id);
-            let angle = first + TAU * index as f64 / party.len() as f64;
+            let angle = first + step * index as f64;
             let way = Vec2::from_angle(angle);
             let centre = rim(arrived.bounds(host), way) + way * own.size().max_side() * 0.36;
             let point = centre + (arrived.pivot(turn.id) - own.center());

@@ -192,7 +192,7 @@ impl Sower<'_, '_> {
         let traits = &keys.traits;
         self.refuse_unanimated(keys);
         let mut animator = Animator { builder: self.builder, site, traits };
-        let natural = if is_only_lines(&part.node()) { Preset::Draw } else { Preset::Pop };
+        let natural = if is_only_lines(&part.node()) && traits.count.is_none() { Preset::Draw } else { Preset::Pop };
         let enter = traits.enter.as_ref().map(|motion| Move::new(motion, false, 0));
         let enter = enter.or(traits.start.as_ref().map(|_| Move::preset(natural, false, None, 0)));
         let exit = traits.exit.as_ref().map(|motion| Move::new(motion, true, 0));

@@ -215,7 +215,7 @@ impl Theme {
         Self { on_picture: true, ..theme }
     }
 
-    /// The theme for captions over a drawing that fills the canvas.
+    /// The theme for captions in a scene with a drawing.
     pub fn on_drawing(&self) -> Self {
         Self { on_drawing: true, ..self.on_picture() }
     }
