@@ -77,8 +77,7 @@ fn captions_on_text_are_found_under_a_zoom_and_a_head_hides_text() {
         json!({ "type": "text", "text": "A footnote that matters a lot", "x": "50%", "y": 735, "anchor": "center" });
     let zoomed = json!({ "say": "These words lie on the note for a good while.", "layers": [note], "camera": [{ "time": 0, "zoom": 2 }, { "time": 1, "zoom": 2 }] });
     assert_mentions(&only_report(&json!({ "voice": "espeak", "scenes": [zoomed] })), &["under-captions"]);
-    let behind =
-        json!({ "type": "text", "text": "Sales", "x": "50%", "y": 480, "anchor": "center", "background": "black" });
+    let behind = crate::desk::with(card("a", "Sales"), json!({ "x": "50%", "y": 330, "anchor": "center" }));
     let scene = json!({ "duration": 3, "stage": "ada", "camera": "wide", "layers": [behind] });
     assert_mentions(
         &only_report(&json!({ "cast": { "ada": "woman" }, "scenes": [scene] })),

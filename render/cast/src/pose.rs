@@ -11,7 +11,7 @@ use crate::library::Mark;
 macro_rules! channels {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident,)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default, Deserialize)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
         #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
         pub struct $name { $($(#[$field_doc])* pub $field: f64,)* }
 

@@ -8,8 +8,8 @@ use twe_script::{Diagnostic, Id};
 use crate::{Posed, Stage, ThingId, geometry::inverse};
 
 /// What the dark side keeps of its colours, and the blue that it gains.
-const BRIGHTNESS: f32 = 0.34;
-const BLUE: f32 = 0.08;
+const BRIGHTNESS: f32 = 0.38;
+const BLUE: f32 = 0.14;
 /// Half the width of the twilight, as a share of the thing's size.
 const TWILIGHT: f64 = 0.03;
 

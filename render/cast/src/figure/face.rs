@@ -1,5 +1,7 @@
 //! The cast's face without a head, for things that are given one.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use kurbo::{Affine, Point, Rect, Vec2};
 use peniko::Color;
 use twe_display::{Node, luminance};
@@ -31,6 +33,16 @@ const WIDTH: f64 = 210.0;
 const CHANGE: f64 = 0.35;
 /// On skin darker than this, brows and lips are light.
 const DARK: f32 = 0.06;
+/// Expressions that a face and its copies keep drawn. Between a blink and a glance it has only one.
+const REMEMBERED: usize = 32;
+
+/// All that a face's picture depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Expression {
+    pose: Pose,
+    skin: Color,
+    size: f64,
+}
 
 #[derive(Clone)]
 pub struct LooseFace {
@@ -42,11 +54,14 @@ pub struct LooseFace {
     mood: Track<Pose>,
     /// It grows from nothing where it is given to a thing that is there already.
     size: Track<f64>,
+    /// The latest last.
+    drawn: Arc<Mutex<Vec<(Expression, Node)>>>,
 }
 
 impl LooseFace {
     pub fn new(library: &'static Library, area: Rect, skin: Color, mood: CharacterMood, dice: Dice) -> Self {
-        Self { library, area, skin, dice, mood: Track::new(Self::pose(library, mood)), size: Track::new(1.0) }
+        let mood = Track::new(Self::pose(library, mood));
+        Self { library, area, skin, dice, mood, size: Track::new(1.0), drawn: Arc::default() }
     }
 
     fn pose(library: &Library, mood: CharacterMood) -> Pose {
@@ -72,8 +87,19 @@ impl LooseFace {
     /// `tint` is a colour that its thing is taking on, and how far it has.
     pub fn draw(&self, time: f64, tint: Option<(Color, f64)>) -> Node {
         let skin = tint.map_or(self.skin, |(colour, share)| self.skin.lerp_rect(colour, share as f32));
-        let pose = self.mood.at(time).plus(idle(self.dice, time), 1.0);
-        self.posed(&pose, &Mouth::gaping(&pose, pose.gape), skin, self.size.at(time))
+        let Pose { shut, look_x, look_y, .. } = idle(self.dice, time);
+        let pose = self.mood.at(time).plus(Pose { shut, look_x, look_y, ..Pose::default() }, 1.0);
+        let wanted = Expression { pose, skin, size: self.size.at(time) };
+        let mut drawn = self.drawn.lock().unwrap_or_else(PoisonError::into_inner);
+        let node = match drawn.iter().rposition(|(expression, _)| *expression == wanted) {
+            Some(index) => drawn.remove(index).1,
+            None => self.posed(&pose, &Mouth::gaping(&pose, pose.gape), skin, wanted.size),
+        };
+        if drawn.len() >= REMEMBERED {
+            drawn.remove(0);
+        }
+        drawn.push((wanted, node.clone()));
+        node
     }
 
     /// The face of a character who acts and speaks.

@@ -9,7 +9,7 @@ use super::{narrow::Narrow, pixels};
 use crate::{plan::Item, region::Region};
 
 /// Few enough rows to stay in the cache from the first recipe to YUV.
-const BAND: i32 = 16;
+pub const BAND: i32 = 16;
 
 pub fn bands(region: Region) -> impl Iterator<Item = Region> {
     (region.y0..region.y1).step_by(BAND as usize).map(move |y0| Region { y0, y1: (y0 + BAND).min(region.y1), ..region })

@@ -37,12 +37,10 @@ impl CpuPainter {
             let (canvas, items) = (Region::sized(list.width, list.height), plan(&list)?);
             let (mut frame, damage) = match last.take() {
                 Some((frame, before)) => (frame, damage::between(&before, &items, canvas)),
-                None => (Frame::new(list.width, list.height, layout), vec![canvas]),
+                None => (Frame::new(list.width, list.height, layout), bands(canvas).collect()),
             };
-            for region in &damage {
-                self.repaint(&items, *region, &mut frame)?;
-            }
             if !damage.is_empty() {
+                self.repaint(&items, &damage, &mut frame)?;
                 self.sprites.end_frame(&items);
             }
             sink((!damage.is_empty()).then(|| frame.pixels()))?;
@@ -51,10 +49,11 @@ impl CpuPainter {
         Ok(())
     }
 
-    fn repaint(&mut self, items: &[Item], region: Region, frame: &mut Frame) -> Result<(), PaintError> {
-        let shown = self.sprites.stack(topmost_cover(items, region))?;
-        for band in bands(region) {
-            shown.lend(band, &mut self.sprites.room, |rgba, stride| frame.write(band, rgba, stride));
+    fn repaint(&mut self, items: &[Item], damage: &[Region], frame: &mut Frame) -> Result<(), PaintError> {
+        let Some(all) = damage.iter().copied().reduce(Region::union) else { return Ok(()) };
+        let shown = self.sprites.stack(topmost_cover(items, all))?;
+        for part in damage {
+            shown.lend(*part, &mut self.sprites.room, |rgba, stride| frame.write(*part, rgba, stride));
         }
         Ok(())
     }

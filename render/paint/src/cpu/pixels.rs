@@ -33,14 +33,38 @@ fn pairs<'a>(target: &'a mut [u8], source: &'a [u8]) -> impl Iterator<Item = (&'
 /// target = source × opacity + target × (1 − its alpha).
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2", "x86_64+sse4.1"))]
 pub fn over(target: &mut [u8], source: &[u8], opacity: u8) {
+    /// Bytes that are looked at together. Most of a drawing is clear or opaque, and needs no arithmetic.
+    const BLOCK: usize = 64;
+    const ALPHAS: u64 = 0xff00_0000_ff00_0000;
+    let length = target.len().min(source.len());
+    let (target_blocks, target_rest) = target[..length].as_chunks_mut::<BLOCK>();
+    let (source_blocks, source_rest) = source[..length].as_chunks::<BLOCK>();
+    for (target, source) in target_blocks.iter_mut().zip(source_blocks) {
+        let words = || source.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word));
+        if words().fold(0, |any, word| any | word) == 0 {
+            continue;
+        }
+        if opacity == 255 && words().fold(ALPHAS, |all, word| all & word) == ALPHAS {
+            *target = *source;
+        } else {
+            let mut block = *target;
+            lay(&mut block, source, opacity);
+            *target = block;
+        }
+    }
+    lay(target_rest, source_rest, opacity);
+}
+
+#[inline(always)]
+fn lay(target: &mut [u8], source: &[u8], opacity: u8) {
     let pairs = pairs(target, source);
-    let lay = |target: &mut [u8; 4], source: u32| {
+    let mix = |target: &mut [u8; 4], source: u32| {
         *target = added(source, scaled(u32::from_le_bytes(*target), 255 - (source >> 24))).to_le_bytes();
     };
     if opacity == 255 {
-        pairs.for_each(|(target, source)| lay(target, u32::from_le_bytes(*source)));
+        pairs.for_each(|(target, source)| mix(target, u32::from_le_bytes(*source)));
     } else {
-        pairs.for_each(|(target, source)| lay(target, scaled(u32::from_le_bytes(*source), opacity.into())));
+        pairs.for_each(|(target, source)| mix(target, scaled(u32::from_le_bytes(*source), opacity.into())));
     }
 }
 

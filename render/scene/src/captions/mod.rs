@@ -91,8 +91,8 @@ impl<'a> Captioner<'a> {
             (kind.style.letter_spacing, kind.style.line_height) = (0.01, 1.28);
         } else {
             kind.size = builder.unit() * if is_tall || style == CaptionStyle::Bubble { 58.0 } else { 47.0 };
-            (kind.style.weight, kind.style.line_height) =
-                (if style == CaptionStyle::Box { 600.0 } else { 700.0 }, 1.25);
+            kind.style.weight = 700.0;
+            kind.style.line_height = 1.25;
         }
         // On the theme's own ground they take its colours; on anything else, those that read on any picture.
         let ground = if theme.on_picture || style == CaptionStyle::Pop {

@@ -84,6 +84,11 @@ impl Timeline {
                 }
             }
         }
+        let opening = self.frame_in(scene, 0.0);
+        let is_drawn = stage.ids().any(|id| stage.page_of(id).is_some());
+        if is_drawn && told.first().is_some_and(|first| self.fps.time(first.frame - opening) >= APART) {
+            told.push(TellingFrame { frame: opening, actions: Vec::new() });
+        }
         let settled = self.settled_frames(scene);
         // Spread out, and ending on the last.
         let count = settled.len().min(most);

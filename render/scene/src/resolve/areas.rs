@@ -13,6 +13,14 @@ pub fn safe_area(canvas: Size, captions: Option<Rect>) -> Rect {
     captions.map_or(safe, |area| beside(safe, area.inset(canvas.min_side() * 0.06), canvas.height * 0.15)).round()
 }
 
+/// Where a drawing and its heading go. A picture needs less margin than type, except where the apps have their bars.
+pub fn picture_area(canvas: Size, captions: Option<Rect>) -> Rect {
+    let (top, bottom) = if canvas.height > canvas.width * 1.5 { (0.11, 0.19) } else { (0.04, 0.04) };
+    let side = canvas.width * 0.03;
+    let room = canvas.to_rect() - Insets::new(side, canvas.height * top, side, canvas.height * bottom);
+    captions.map_or(room, |area| beside(room, area.inset(canvas.min_side() * 0.02), canvas.height * 0.15)).round()
+}
+
 /// The larger part of `room` above or below `taken`, unless that is under `least` high.
 fn beside(room: Rect, taken: Rect, least: f64) -> Rect {
     let (above, below) = (Rect { y1: room.y1.min(taken.y0), ..room }, Rect { y0: room.y0.max(taken.y1), ..room });

@@ -7,7 +7,7 @@ use twe_script::{ArrowEnd, Code, Kind, Layer, TransitionKind};
 use twe_stage::{Handover, Plane, Role, Stage, ThingId};
 
 use super::{
-    areas::{clear_area, face_area, safe_area},
+    areas::{clear_area, face_area, picture_area, safe_area},
     ground::{Backdrops, Ground},
     set,
     words::Words,
@@ -68,6 +68,14 @@ fn has_detours(layers: &[Layer]) -> bool {
     let mut arrows =
         layers.iter().filter_map(|layer| if let Kind::Arrow(arrow) = &layer.kind { Some(arrow) } else { None });
     arrows.any(|arrow| layers.iter().any(|layer| skips(arrow, layer.kind.children())))
+}
+
+/// Whether all that flows is drawings, under a heading or none.
+fn flows_only_pictures(layers: &[Layer]) -> bool {
+    layers.iter().filter(|layer| Spec::layer_flows(layer)).enumerate().all(|(index, layer)| match &layer.kind {
+        Kind::Text(text) => index == 0 && text.style == Some(twe_script::TextStyle::Heading),
+        kind => matches!(kind, Kind::Drawing(_)),
+    })
 }
 
 fn site<'a>(layers: &[Layer], arrows: &'a [Joined], theme: &Theme, clock: &'a Clock, fps: twe_script::Fps) -> Site<'a> {
@@ -173,7 +181,8 @@ pub fn build(plan: Plan<'_>, production: &mut Production<'_>, builder: &mut Buil
     };
     let (pages, captions) =
         production.words.scene(&beats.lines, origin..origin + length, &caption_theme, has_bubbles, builder);
-    let safe = safe_area(canvas, captions);
+    let is_only_drawn = has_drawing && call.is_none() && set.is_none() && flows_only_pictures(&keys.layers);
+    let safe = if is_only_drawn { picture_area(canvas, captions) } else { safe_area(canvas, captions) };
     let (cast_area, safe) = call.as_ref().map_or((canvas.to_rect(), safe), |call| call.divide(canvas, safe));
     let mut layers = keys.layers.clone();
     ground.taken.map(|index| layers.remove(index));
@@ -197,9 +206,7 @@ pub fn build(plan: Plan<'_>, production: &mut Production<'_>, builder: &mut Buil
     let heading = lay_out(&mut elements, safe, gap(&layers, &arrows), is_over_picture, canvas);
     staging.stage.clear = clear_area(canvas, captions, heading.map(|index| elements[index].frame.rect));
     // Over a drawing, the heading stays where it is while the camera moves.
-    if let Some(heading) =
-        heading.filter(|_| is_over_picture || layers.iter().any(|layer| matches!(layer.kind, Kind::Drawing(_))))
-    {
+    if let Some(heading) = heading.filter(|_| is_over_picture || has_drawing) {
         elements[heading].seed.thing.plane = Plane::Front;
     }
     let faces = face_area(canvas, captions, &elements, builder);

@@ -12,9 +12,9 @@ use crate::layers::Page;
 /// Moments that are looked at.
 const LOOKS: u32 = 30;
 /// Left round the content, as a share of the `viewBox`'s shorter side.
-const MARGIN: f64 = 0.03;
+const MARGIN: f64 = 0.015;
 /// A smaller gain is not worth a drawing's size changing from scene to scene, and a larger one is not what was meant.
-const LEAST_GAIN: f64 = 1.1;
+const LEAST_GAIN: f64 = 1.05;
 const MOST_GAIN: f64 = 1.7;
 
 /// All that the parts of a page cover during the scene, in its own coordinates.

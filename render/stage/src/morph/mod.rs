@@ -35,7 +35,7 @@ pub struct Morphed {
 /// Takes what lies in `own` towards `other`, as a whole and without stretching it.
 fn towards(own: Rect, other: Rect, centre: Point, share: f64) -> Affine {
     let side = |area: Rect| area.size().to_vec2().length().max(1e-6);
-    let scale = (side(other) / side(own)).powf(share);
+    let scale = 1.0.lerp(side(other) / side(own), share);
     Affine::translate(-own.center().to_vec2()).then_scale(scale).then_translate(centre.to_vec2())
 }
 

@@ -119,8 +119,8 @@ fn cues<'a>(events: &'a [Event], stage: &Stage, supplier: &mut dyn Supplier) -> 
         let found = event.id.0.iter().filter_map(|id| stage.find(id).map_err(|error| supplier.report(*error)).ok());
         let things: Vec<_> = found.flatten().collect();
         if !things.is_empty() {
-            let is_flash = event.play == Some(twe_script::Play::Flash);
-            let natural = if is_flash { 0.0 } else { STAGGER.min(LONGEST_STAGGER / things.len() as f64) };
+            let natural =
+                if timing::is_in_unison(event) { 0.0 } else { STAGGER.min(LONGEST_STAGGER / things.len() as f64) };
             let stagger = event.stagger.map_or(natural, |stagger| stagger.0);
             let start = given.unwrap_or_else(|| cues.last().map_or(FIRST_ACTION, Cue::end));
             cues.push(Cue { event, things, start, stagger });

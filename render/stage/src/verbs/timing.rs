@@ -64,6 +64,12 @@ pub fn seconds_of(event: &Event) -> f64 {
     event.duration.map_or_else(longest, |duration| duration.0)
 }
 
+/// Whether an entry only stresses or changes several named things, which says that they belong together.
+pub fn is_in_unison(event: &Event) -> bool {
+    let stresses = matches!(event.play, Some(Play::Flash | Play::Pulse));
+    event.id.0.len() > 1 && verbs(event).iter().all(|verb| verb.name == "set" || verb.name == "play" && stresses)
+}
+
 /// How long before its end an entry shows best what it does. One that leaves nothing behind is caught in the act.
 pub fn hindsight(event: &Event) -> f64 {
     let goes_round = (event.follow.is_some() || event.orbit.is_some()) && event.laps.is_none() && !event.trail;
