@@ -8,13 +8,15 @@ use resvg::tiny_skia;
 use twe_display::{Art, Content, GlyphRun, Ink, Op};
 use twe_media::Bitmap;
 use vello_cpu::{
-    Glyph, Image, ImageSource, PixelMetadata, Pixmap, PixmapMut, RasterizerSettings, RenderContext, Resources,
-    TargetInit,
+    Glyph, Image, ImageSource, PixelMetadata, Pixmap, PixmapMut, RasterizerSettings, RenderContext, ResetOptions,
+    Resources, TargetInit,
 };
 
 #[derive(Default)]
 pub struct Rasteriser {
     resources: Resources,
+    /// Kept for its buffers.
+    context: Option<RenderContext>,
 }
 
 impl Rasteriser {
@@ -65,8 +67,9 @@ impl Rasteriser {
         draw: impl FnOnce(&mut RenderContext, &mut Resources),
     ) {
         let (width, height) = (target.width as u16, target.height as u16);
-        let mut context = RenderContext::new(width, height);
-        draw(&mut context, &mut self.resources);
+        let context = self.context.get_or_insert_with(|| RenderContext::new(width, height));
+        context.reset_with(ResetOptions { size: Some((width, height)), shrink: false });
+        draw(context, &mut self.resources);
         context.flush();
         if let Some(pixmap) = PixmapMut::new(width, height, &mut target.data) {
             context.render_with(pixmap, &mut self.resources, RasterizerSettings { target_init, ..Default::default() });

@@ -50,6 +50,8 @@ impl Renderer {
             blobs.extend(self.commission(job, elsewhere, sound, &missing, &mut outcome.declined)?);
             missing.retain(|(_, key, _)| blobs[key].is_none());
         }
+        // The longest first, so that the encoders end together.
+        missing.sort_by_key(|(frames, ..)| std::cmp::Reverse(frames.end - frames.start));
         let encode = |painter: &mut Painter, (frames, key, own): &Missing| {
             self.encode(job, painter, frames, *key, own).map(|blob| (*key, Some(blob)))
         };
