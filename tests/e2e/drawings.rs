@@ -241,3 +241,16 @@ fn a_drawing_shows_the_cast_in_any_mood_and_gesture() {
     assert!(plain != sad && sad != waving);
     assert_mentions(&only_report(&script("mia:glum:ish")), &["#id:mood:gesture"]);
 }
+
+#[test]
+fn an_open_drawing_starts_close_and_draws_back_for_what_comes_later() {
+    let svg = "<svg viewBox='0 0 1600 900'><rect id='a' x='50' y='50' width='200' height='200'/><rect id='b' x='1350' y='650' width='200' height='200'/></svg>";
+    let layers = json!([{ "type": "drawing", "svg": svg, "parts": { "b": { "start": 4 } } }]);
+    let staged = |more| load(&Desk::new(), &json!({ "scenes": [scene(layers.clone(), more)] }));
+    let free = staged(json!({}));
+    assert_at(centre(&free, "a", 1.0), (960.0, 540.0));
+    assert!(area(&free, "a", 1.0).width() > area(&free, "a", 5.0).width() * 2.0);
+    assert!(free.canvas().to_rect().contains_rect(area(&free, "b", 4.6)));
+    let held = staged(json!({ "camera": "wide" }));
+    assert_eq!(area(&held, "a", 1.0), area(&free, "a", 5.0));
+}

@@ -161,7 +161,7 @@ impl Walk<'_> {
                     Some(Tag::CloseUp) => state.is_close_up = true,
                     Some(Tag::Decoration) => state.is_decoration = true,
                     Some(Tag::Captions) => state.is_caption = true,
-                    Some(Tag::Piece(_)) | None => {}
+                    Some(Tag::Piece(_) | Tag::Word(_)) | None => {}
                 }
                 // Colour filters on a large group can flash too.
                 for filter in group.filters.iter().filter(|_| !state.is_decoration) {

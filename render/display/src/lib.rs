@@ -138,6 +138,8 @@ pub enum Tag {
     Captions,
     /// What a morph keeps together, and finds again by this key: a named thing, or a word.
     Piece(Digest),
+    /// A piece that is one word. Another with its key is the same word, if perhaps in another case.
+    Word(Digest),
 }
 
 /// WGSL run over an area.

@@ -29,6 +29,7 @@ const FEATURES: Features = Features {
 };
 /// Of the features, from cheek to cheek.
 const WIDTH: f64 = 210.0;
+const PATCH: Rect = Rect::new(-116.0, -116.0, 116.0, 116.0);
 /// Seconds that a change of mood takes.
 const CHANGE: f64 = 0.35;
 /// On skin darker than this, brows and lips are light.
@@ -50,6 +51,7 @@ pub struct LooseFace {
     /// A square, in its thing's coordinates.
     area: Rect,
     skin: Color,
+    has_patch: bool,
     dice: Dice,
     mood: Track<Pose>,
     /// It grows from nothing where it is given to a thing that is there already.
@@ -61,7 +63,7 @@ pub struct LooseFace {
 impl LooseFace {
     pub fn new(library: &'static Library, area: Rect, skin: Color, mood: CharacterMood, dice: Dice) -> Self {
         let mood = Track::new(Self::pose(library, mood));
-        Self { library, area, skin, dice, mood, size: Track::new(1.0), drawn: Arc::default() }
+        Self { library, area, skin, has_patch: false, dice, mood, size: Track::new(1.0), drawn: Arc::default() }
     }
 
     fn pose(library: &Library, mood: CharacterMood) -> Pose {
@@ -77,6 +79,11 @@ impl LooseFace {
         self.size = Track::new(0.0);
         self.size.add(time, CHANGE, 1.0, Ease::Smooth);
         self
+    }
+
+    /// The same face, on a patch of its skin.
+    pub fn on_patch(self) -> Self {
+        Self { has_patch: true, ..self }
     }
 
     /// The same face, blinking at other times.
@@ -126,6 +133,9 @@ impl LooseFace {
         let mut pen = Pen::new(&palette);
         pen.art.transform =
             Affine::scale(self.area.width() / WIDTH * size).then_translate(self.area.center().to_vec2());
+        if self.has_patch {
+            pen.art.fill(&PATCH.to_rounded_rect(PATCH.width() * 0.2), skin);
+        }
         eyes::cheeks(&mut pen, &FEATURES, pose, &Turn::NONE);
         eyes::eyes(&mut pen, &FEATURES, pose, &Turn::NONE);
         eyes::brows(&mut pen, &FEATURES, pose, &Turn::NONE);

@@ -229,7 +229,7 @@ impl Set {
     fn in_pieces(&self) -> Node {
         let word = |bytes: Range<usize>| {
             let key = Digest::of(self.block.text[bytes.clone()].trim().to_lowercase());
-            Node::from(self.block.art(&bytes, &self.look)).tagged(Tag::Piece(key))
+            Node::from(self.block.art(&bytes, &self.look)).tagged(Tag::Word(key))
         };
         self.block.words().into_iter().map(word).collect::<Vec<_>>().into()
     }

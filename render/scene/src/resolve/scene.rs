@@ -199,6 +199,7 @@ pub fn build(plan: Plan<'_>, production: &mut Production<'_>, builder: &mut Buil
         ..site(&layers, &arrows, &ground.theme, &beats.clock, fps)
     };
     let mut staging = Staging::new(Stage::new(canvas));
+    staging.has_camera = keys.camera.is_some();
     plant_ground(&ground, &site, &mut staging, builder);
     let mut elements = build_all(&layers, &site, None, builder);
     let keeping = keep(&plan, &ground, &mut elements, &site, builder);

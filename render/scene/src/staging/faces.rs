@@ -3,7 +3,7 @@
 use kurbo::{Affine, Point, Rect};
 use peniko::Color;
 use twe_cast::{Library, LooseFace};
-use twe_display::{DisplayList, Node};
+use twe_display::{DisplayList, Node, contrast, luminance};
 use twe_media::Bitmap;
 use twe_motion::Dice;
 use twe_script::{CharacterMood, Code, FaceKeys, Place};
@@ -17,13 +17,17 @@ const SIDE: u32 = 48;
 const WIDTH: f64 = 1.5;
 /// What a pixel's distance from the middle counts against it, so that a long shape has its face in the middle.
 const CENTRING: f64 = 0.12;
-/// Of a shape that has no inside.
+/// The contrast between the dark and the light parts of a surface on which a face would be lost.
+const BUSY: f32 = 4.0;
+/// Of a shape that has no inside, and of a patch.
 const PLAIN_SKIN: Color = Color::from_rgb8(0xf2, 0xe4, 0xd0);
 
 /// Where a face fits, and the colour that it lies on.
 struct Spot {
     area: Rect,
     skin: Color,
+    /// What it lies on has so much detail that it needs a plain patch.
+    is_busy: bool,
 }
 
 fn pixels() -> impl Iterator<Item = (u32, u32)> + Clone {
@@ -34,12 +38,13 @@ fn centre((x, y): (u32, u32)) -> Point {
     Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)
 }
 
-fn mean_colour(picture: &Bitmap, area: Rect) -> Option<Color> {
+/// The solid colours in `area`, from dark to light.
+fn colours(picture: &Bitmap, area: Rect) -> Vec<Color> {
     let inside = pixels().filter(|pixel| area.contains(centre(*pixel))).map(|(x, y)| picture.pixel(x, y));
-    let solid: Vec<_> = inside.filter(|pixel| pixel[3] > 200).collect();
-    let level =
-        |channel: usize| (solid.iter().map(|pixel| usize::from(pixel[channel])).sum::<usize>() / solid.len()) as u8;
-    (!solid.is_empty()).then(|| Color::from_rgb8(level(0), level(1), level(2)))
+    let mut solid: Vec<_> =
+        inside.filter(|pixel| pixel[3] > 200).map(|[r, g, b, _]| Color::from_rgb8(r, g, b)).collect();
+    solid.sort_by(|a, b| luminance(*a).total_cmp(&luminance(*b)));
+    solid
 }
 
 /// The square of a face in the picture's pixels. `None` if nothing in it is solid and thick enough.
@@ -73,12 +78,17 @@ fn spot(portrait: &Node, area: Rect, wanted: impl Fn(Rect) -> Rect) -> Spot {
     let side = area.size().min_side() * 0.6;
     let found = roomiest(&picture).map(|square| twe_stage::inverse(onto).transform_rect_bbox(square));
     let square = wanted(found.unwrap_or(Rect::from_center_size(area.center(), (side, side))));
-    Spot { area: square, skin: mean_colour(&picture, onto.transform_rect_bbox(square)).unwrap_or(PLAIN_SKIN) }
+    let colours = colours(&picture, onto.transform_rect_bbox(square));
+    let [dark, middle, light] =
+        [1, 3, 5].map(|sixths| colours.get(colours.len() * sixths / 6).copied().unwrap_or(PLAIN_SKIN));
+    let is_busy = contrast(dark, light) > BUSY;
+    Spot { area: square, skin: if is_busy { PLAIN_SKIN } else { middle }, is_busy }
 }
 
 fn face(spot: Spot, mood: CharacterMood, place: &Place, builder: &mut Builder<'_>) -> Option<LooseFace> {
     let library = builder.check(Library::get(), Code::BadFile, place)?;
-    Some(LooseFace::new(library, spot.area, spot.skin, mood, Dice::new(0)))
+    let face = LooseFace::new(library, spot.area, spot.skin, mood, Dice::new(0));
+    Some(if spot.is_busy { face.on_patch() } else { face })
 }
 
 /// For a thing that looks like `portrait`, and fills `area`.

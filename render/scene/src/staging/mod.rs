@@ -24,6 +24,8 @@ use crate::{
 /// A stage while it is being filled, with what is still to be done for its things.
 pub struct Staging {
     pub stage: Stage,
+    /// The script moves the view itself, or holds it still.
+    pub has_camera: bool,
     faces: Vec<(ThingId, FaceKeys)>,
     crowds: Vec<(ThingId, Crowd)>,
     arrows: Vec<(ThingId, Arc<dyn Content>)>,
@@ -36,7 +38,7 @@ pub struct Staging {
 impl Staging {
     pub fn new(stage: Stage) -> Self {
         let (faces, crowds, arrows, obstacles, pages, flows) = Default::default();
-        Self { stage, faces, crowds, arrows, obstacles, pages, flows }
+        Self { stage, has_camera: false, faces, crowds, arrows, obstacles, pages, flows }
     }
 
     /// Puts a seed and all in it on the stage.
@@ -83,7 +85,7 @@ impl Staging {
         // things in turn, so the verbs are tried once before they count.
         let rehearsal = self.rehearse(site, builder);
         for (page, area) in &self.pages {
-            filling::enlarge(&mut self.stage, *page, *area, &rehearsal, site.clock.end);
+            filling::enlarge(&mut self.stage, *page, *area, &rehearsal, site.clock.end, !self.has_camera);
         }
         self.flows.make_room(&mut self.stage, &rehearsal);
         supplies::direct(&mut self.stage, site, builder);

@@ -87,16 +87,16 @@ pub fn morph(from: &Node, to: &Node, share: f64, bow: f64) -> Morphed {
 fn glide(from: &Piece, to: &Piece, share: f64) -> Node {
     let mut nodes = Vec::new();
     if from.leaves.len() == to.leaves.len() {
-        nodes.extend(from.leaves.iter().zip(&to.leaves).map(|(old, new)| between(old, new, share)));
+        nodes.extend(from.leaves.iter().zip(&to.leaves).map(|(old, new)| between(old, new, to.is_word, share)));
     } else {
         let whole = |piece: &Piece| Leaf { node: piece.content(), transform: Affine::IDENTITY, opacity: 1.0 };
-        nodes.push(between(&whole(from), &whole(to), share));
+        nodes.push(between(&whole(from), &whole(to), to.is_word, share));
     }
     let angle = from.angle + turn_between(from.angle, to.angle) * share;
     Node::from(nodes).transformed(Affine::rotate(angle).then_translate(from.centre.lerp(to.centre, share).to_vec2()))
 }
 
-fn between(from: &Leaf, to: &Leaf, share: f64) -> Node {
+fn between(from: &Leaf, to: &Leaf, is_same_word: bool, share: f64) -> Node {
     let opacity = from.opacity.lerp(to.opacity, share);
     if let (Node::Art(old), Node::Art(new)) = (&from.node, &to.node) {
         if old.digest == new.digest {
@@ -110,7 +110,7 @@ fn between(from: &Leaf, to: &Leaf, share: f64) -> Node {
     let [start, end] = [from, to].map(Leaf::bounds);
     let centre = start.center().lerp(end.center(), share);
     // Two different texts must never be read on top of each other. Anything else overlaps, so as never to look thin.
-    let are_texts = from.letters().zip(to.letters()).is_some_and(|(old, new)| old != new);
+    let are_texts = !is_same_word && from.letters().zip(to.letters()).is_some_and(|(old, new)| old != new);
     let [out, in_] =
         if are_texts { [leaving(share), arriving(share)] } else { [smooth((1.0 - share) / 0.5), smooth(share / 0.5)] };
     vec![

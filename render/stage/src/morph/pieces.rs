@@ -34,6 +34,7 @@ impl Leaf {
 
 pub struct Piece {
     pub key: Digest,
+    pub is_word: bool,
     /// Upright, and about the origin.
     pub leaves: Vec<Leaf>,
     pub centre: Point,
@@ -74,6 +75,7 @@ struct Within {
     transform: Affine,
     opacity: f64,
     key: Digest,
+    is_word: bool,
     angle: f64,
 }
 
@@ -82,7 +84,7 @@ pub fn of(node: &Node) -> Vec<Piece> {
     let mut pieces = Vec::new();
     gather(
         node,
-        Within { transform: Affine::IDENTITY, opacity: 1.0, key: Digest::default(), angle: 0.0 },
+        Within { transform: Affine::IDENTITY, opacity: 1.0, key: Digest::default(), is_word: false, angle: 0.0 },
         &mut pieces,
         &mut true,
     );
@@ -94,10 +96,11 @@ fn gather(node: &Node, mut within: Within, pieces: &mut Vec<Piece>, starts_piece
         Node::Group(group) if group.clip.is_none() && group.filters.is_empty() && group.blend == Blend::Normal => {
             within.transform *= group.transform;
             within.opacity *= f64::from(group.opacity);
-            let key = if let Some(Tag::Piece(key)) = group.tag { Some(key) } else { None };
+            let key = if let Some(Tag::Piece(key) | Tag::Word(key)) = group.tag { Some(key) } else { None };
             if let Some(key) = key {
                 // By its y axis, which a thing that is mirrored to face the other way keeps.
                 let [_, _, across, down, ..] = within.transform.as_coeffs();
+                within.is_word = matches!(group.tag, Some(Tag::Word(_)));
                 within.angle = (-across).atan2(down);
                 within.key = if key == Digest::default() { within.key } else { key };
             }
@@ -108,7 +111,13 @@ fn gather(node: &Node, mut within: Within, pieces: &mut Vec<Piece>, starts_piece
         _ if node.bounds(within.transform).is_none() => {}
         _ => {
             if std::mem::take(starts_piece) {
-                pieces.push(Piece { key: within.key, leaves: Vec::new(), centre: Point::ZERO, angle: within.angle });
+                pieces.push(Piece {
+                    key: within.key,
+                    is_word: within.is_word,
+                    leaves: Vec::new(),
+                    centre: Point::ZERO,
+                    angle: within.angle,
+                });
             }
             if let Some(piece) = pieces.last_mut() {
                 piece.leaves.push(Leaf { node: node.clone(), transform: within.transform, opacity: within.opacity });

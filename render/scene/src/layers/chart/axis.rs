@@ -1,7 +1,8 @@
 //! Scales with round ticks, grid lines, and the labels under a plot.
 
 use kurbo::{Line, Point, Rect, Stroke};
-use twe_display::{ArtBuilder, Node};
+use twe_display::{ArtBuilder, Node, Tag};
+use twe_store::Digest;
 use twe_text::{Align, Block};
 
 use super::Data;
@@ -119,6 +120,7 @@ impl Categories {
                 Point::new(x(index).clamp(half, width - half), top + 20.0 * data.unit),
                 (0.5, 0.0),
             )
+            .tagged(Tag::Word(Digest::of(&block.text)))
         };
         self.blocks.iter().enumerate().step_by(self.every).map(label).collect()
     }

@@ -79,8 +79,10 @@ impl Bars {
             Stroke::new(3.0 * data.unit),
             data.inks.text.with_alpha(0.3),
         );
-        let label = |(index, block)| {
-            placed(block, data.inks.muted, Point::new(widest, top + slot * (index as f64 + 0.5)), (1.0, 0.5))
+        let label = |(index, block): (usize, &twe_text::Block)| {
+            let words =
+                placed(block, data.inks.muted, Point::new(widest, top + slot * (index as f64 + 0.5)), (1.0, 0.5));
+            words.tagged(twe_display::Tag::Word(twe_store::Digest::of(&block.text)))
         };
         let axes = labels.iter().enumerate().map(label).chain([zero.finish().into()]).collect::<Vec<_>>().into();
         Self { plot, scale, sideways: true, figures: Some(figures), axes }

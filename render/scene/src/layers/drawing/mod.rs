@@ -41,13 +41,15 @@ pub struct Drawing {
 
 /// The coordinates of a drawing's `viewBox`.
 pub struct Page {
-    pub placement: Placement,
+    pub view: Rect,
+    /// The coefficients of its transform into its layer's box.
+    pub framing: Track<[f64; 6]>,
     pub clip: Option<RoundedRect>,
 }
 
 impl Body for Page {
-    fn placement(&self, _: f64, _: &Track<f64>) -> Placement {
-        self.placement
+    fn placement(&self, time: f64, _: &Track<f64>) -> Placement {
+        Placement { transform: Affine::new(self.framing.at(time)), area: self.view }
     }
 
     fn draw(&self, _: &twe_stage::Moment<'_>, children: Vec<Node>) -> Node {
@@ -112,7 +114,7 @@ impl Content for Drawing {
             Framing::Card(radius) => Some(view.to_rounded_rect(radius / twe_display::scale_of(transform))),
             Framing::Cover | Framing::Open => None,
         };
-        let mut page = Seed::new(Arc::new(Page { placement: Placement { transform, area: view }, clip }));
+        let mut page = Seed::new(Arc::new(Page { view, framing: Track::new(transform.as_coeffs()), clip }));
         page.thing.role = Role::Page { view, is_cut: self.framing != Framing::Open };
         page.may_fill = (self.framing == Framing::Open && self.flows && !self.has_size).then_some(area);
         page.children = std::mem::take(&mut self.parts);
