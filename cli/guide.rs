@@ -4,8 +4,8 @@ use anyhow::anyhow;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 use twe_script::{
-    Arrangement, Backdrop, CaptionStyle, CharacterMood, Clothes, Effect, Gesture, Idle, Keyword, LayerType, Look, Mark,
-    Mood, Offstage, Play, Preset, Set, Side, TextStyle, TransitionKind, same_name,
+    Arrangement, Backdrop, CaptionStyle, CharacterMood, Clothes, Effect, Gesture, Hair, Idle, Keyword, LayerType, Look,
+    Mark, Mood, Offstage, Play, Preset, Set, Side, TextStyle, TransitionKind, same_name,
 };
 use twe_starters::STARTERS;
 use twe_store::PendingFile;
@@ -79,6 +79,7 @@ pub fn guide() -> String {
         ("sets", names::<Set>()),
         ("feelings", names::<CharacterMood>()),
         ("gestures", names::<Gesture>()),
+        ("hair", names::<Hair>()),
         ("clothes", names::<Clothes>()),
         ("idles", names::<Idle>()),
         ("arrangements", names::<Arrangement>()),

@@ -254,3 +254,11 @@ fn an_open_drawing_starts_close_and_draws_back_for_what_comes_later() {
     let held = staged(json!({ "camera": "wide" }));
     assert_eq!(area(&held, "a", 1.0), area(&free, "a", 5.0));
 }
+
+#[test]
+fn the_label_of_a_figure_made_of_strokes_stands_clear_of_it() {
+    let fork = "<path id='y' d='M960 750V550M810 350Q960 750 1110 350' fill='none' stroke='gold' stroke-width='40'/>";
+    let timeline =
+        acted(json!([drawing(fork, json!({ "y": { "label": { "text": "Fork", "side": "above" } } }))]), json!([]));
+    assert!(text(&timeline, "Fork", 3.0).area.y1 < area(&timeline, "y", 3.0).y0);
+}

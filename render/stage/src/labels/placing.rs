@@ -106,6 +106,11 @@ impl Stage {
         let posed = self.pose(self[id].settles().clamp(0.0, length));
         let line = posed.line(id).filter(|_| is_only_lines(&posed.portrait(id)))?;
         let way = Way::longest(&line).filter(|way| !way.is_closed)?;
+        // A figure made of strokes, such as a Y, has no line that runs from one end of it to the other.
+        let across = self[id].placement(posed.time).area.size().to_vec2().length();
+        if way.point(0.0).distance(way.point(way.length())) < across * 0.7 {
+            return None;
+        }
         Some(way.point(way.length() / 2.0))
     }
 
