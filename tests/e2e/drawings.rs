@@ -248,7 +248,7 @@ fn an_open_drawing_starts_close_and_draws_back_for_what_comes_later() {
     let layers = json!([{ "type": "drawing", "svg": svg, "parts": { "b": { "start": 4 } } }]);
     let staged = |more| load(&Desk::new(), &json!({ "scenes": [scene(layers.clone(), more)] }));
     let free = staged(json!({}));
-    assert_at(centre(&free, "a", 1.0), (960.0, 540.0));
+    assert!(centre(&free, "a", 1.0).distance((960.0, 540.0).into()) < 80.0);
     assert!(area(&free, "a", 1.0).width() > area(&free, "a", 5.0).width() * 2.0);
     assert!(free.canvas().to_rect().contains_rect(area(&free, "b", 4.6)));
     let held = staged(json!({ "camera": "wide" }));

@@ -132,7 +132,7 @@ fn main() {
         &Path::new(PICTURES).join("sheet.jpg"),
     )
     .unwrap();
-    let scene = explainer(Options { scene: Some("2".into()), fps: "15".parse().ok(), ..Options::default() });
+    let scene = explainer(Options { scene: Some("3".into()), fps: "15".parse().ok(), ..Options::default() });
     let settings = Settings { scale: 0.375, ..Settings::default() };
     Renderer::new(studio.cache.clone())
         .render(&scene, &Path::new(PICTURES).join("scene.gif"), &settings, &Silent)
