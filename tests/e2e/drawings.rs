@@ -262,3 +262,14 @@ fn the_label_of_a_figure_made_of_strokes_stands_clear_of_it() {
         acted(json!([drawing(fork, json!({ "y": { "label": { "text": "Fork", "side": "above" } } }))]), json!([]));
     assert!(text(&timeline, "Fork", 3.0).area.y1 < area(&timeline, "y", 3.0).y0);
 }
+
+#[test]
+fn a_drawing_and_its_labels_are_there_in_the_first_frame_and_a_label_is_not_pushed_onto_its_thing() {
+    let svg = "<svg viewBox='0 0 1600 900'><rect id='a' x='600' y='0' width='400' height='900' fill='#f0f'/></svg>";
+    let heading = json!({ "type": "text", "style": "heading", "text": "A tower" });
+    let picture =
+        json!({ "type": "drawing", "svg": svg, "parts": { "a": { "label": { "text": "Tall", "side": "below" } } } });
+    let timeline = acted(json!([heading, picture]), json!([]));
+    assert_eq!(pixel(&timeline, 0.0, (960.0, 600.0)), [255, 0, 255, 255]);
+    assert!(!text(&timeline, "Tall", 0.0).area.overlaps(area(&timeline, "a", 0.0)));
+}

@@ -110,7 +110,8 @@ fn build(layer: &Layer, site: &Site<'_>, delay: f64, builder: &mut Builder<'_>) 
         ids: site.ids.iter().cloned().chain(key.clone()).collect(),
         ..site.clone()
     };
-    let is_opening = site.opens && traits.start.is_none();
+    // A drawing is the scene's picture, and is there from the start as a set is.
+    let is_opening = (site.opens || matches!(layer.kind, Kind::Drawing(_))) && traits.start.is_none();
     let mut cx = Context {
         builder,
         site: own_site,

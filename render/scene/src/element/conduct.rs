@@ -180,7 +180,9 @@ impl Animator<'_, '_> {
         thing.pivot = traits.pivot;
         thing.idle = traits.idle;
         thing.light = traits.lit_by.clone().map(twe_stage::Light::new);
-        let entered = thing.life.start + enter.map_or(0.0, |enter| enter.duration * 0.6);
+        // The video's first frame is its poster, so the labels in it have come already.
+        let opens = self.site.origin == 0.0 && thing.life.start == 0.0;
+        let entered = thing.life.start + enter.map_or(if opens { -1.0 } else { 0.0 }, |enter| enter.duration * 0.6);
         thing.labels.extend(traits.label.as_ref().and_then(|keys| label(keys, entered, site, self.builder)));
         seed.face = traits.face.clone();
         seed.crowd = traits.count.map(|count| Crowd {

@@ -21,6 +21,8 @@ const MOST_GAIN: f64 = 1.7;
 /// The same for a close view, against the one after it and against the whole `viewBox`.
 const LEAST_CLOSE_GAIN: f64 = 1.25;
 const MOST_CLOSE_GAIN: f64 = 2.4;
+/// A view that gains too little is still worth centring, if it is out by this share of its room's shorter side.
+const OFF_CENTRE: f64 = 0.1;
 /// Seconds that drawing back takes, the share of those before the room is needed, and the least that a view lasts.
 const DRAWING_BACK: f64 = 1.0;
 const EARLY: f64 = 0.7;
@@ -75,8 +77,12 @@ pub fn enlarge(stage: &mut Stage, page: ThingId, area: Rect, rehearsal: &Stage, 
         reaches.iter().rev().filter(|reach| may_move && (SHORTEST_VIEW..length - DRAWING_BACK).contains(&reach.time))
     {
         let has_time = later.last().is_none_or(|(next, _)| next - reach.time >= SHORTEST_VIEW);
-        let close = showing(reach.area, CLOSE_MARGIN, MOST_CLOSE_GAIN);
-        if let Some(close) = close.filter(|close| has_time && scale_of(*close) > scale_of(first) * LEAST_CLOSE_GAIN) {
+        let close = showing(reach.area, CLOSE_MARGIN, MOST_CLOSE_GAIN)
+            .filter(|close| scale_of(*close) > scale_of(first) * LEAST_CLOSE_GAIN);
+        let off_centre = area.center() - first * reach.area.center();
+        let centred =
+            (off_centre.length() > area.size().min_side() * OFF_CENTRE).then(|| first.then_translate(off_centre));
+        if let Some(close) = close.or(centred).filter(|_| has_time) {
             later.push((reach.time, first));
             first = close;
         }

@@ -146,7 +146,7 @@ impl Thing {
     /// Its picture, lit by any `flash` under way.
     pub(crate) fn flashed(&self, node: Node, time: f64) -> Node {
         self.playing(time).filter(|playing| playing.play == Play::Flash).fold(node, |node, playing| {
-            let strength = 0.8 * bump(playing.share(time).powf(0.6)) as f32;
+            let strength = 0.55 * bump(playing.share(time).powf(0.6)) as f32;
             let mut matrix = ColourMatrix::linear(1.0 - strength, 0.0);
             for (row, level) in matrix.rows.iter_mut().zip(playing.colour(0).components) {
                 row[3] = level * strength;

@@ -56,6 +56,11 @@ impl Label {
         Self { plate, size, colour, side, life: 0.0..f64::INFINITY, source, point: None, spot: Track::default() }
     }
 
+    /// The same, on the side of the label that it replaces unless it has its own.
+    pub(crate) fn after(self, before: Option<&Self>) -> Self {
+        Self { side: self.side.or(before.and_then(|before| before.side)), ..self }
+    }
+
     /// Its box at a spot beside `subject`, before it is kept on the canvas.
     fn area(&self, subject: Rect, spot: Spot) -> Rect {
         if self.side == Some(Side::On) {

@@ -19,6 +19,8 @@ const GAPS: [f64; 3] = [16.0, 80.0, 170.0];
 const ANGLES: [f64; 8] = [FRAC_PI_2, -FRAC_PI_2, 0.0, PI, -FRAC_PI_4, -3.0 * FRAC_PI_4, FRAC_PI_4, 3.0 * FRAC_PI_4];
 /// What a move costs, in seconds of lying wholly on a shape.
 const MOVE_COST: f64 = 0.8;
+/// What it costs to stand on another side than the script says. Lying on text, or pushed onto its thing, costs more.
+const OTHER_SIDE_COST: f64 = 1.3;
 /// Seconds that a move takes.
 const MOVE: f64 = 0.5;
 
@@ -30,19 +32,24 @@ struct Candidate {
 }
 
 fn candidates(side: Option<Side>, unit: f64) -> Vec<Candidate> {
-    let angles = match side {
-        Some(Side::Below) => &ANGLES[0..1],
-        Some(Side::Above) => &ANGLES[1..2],
-        Some(Side::Right) => &ANGLES[2..3],
-        Some(Side::Left) => &ANGLES[3..4],
-        Some(Side::On | Side::Around) | None => &ANGLES[..],
+    let wanted = match side {
+        Some(Side::Below) => Some(0),
+        Some(Side::Above) => Some(1),
+        Some(Side::Right) => Some(2),
+        Some(Side::Left) => Some(3),
+        Some(Side::On | Side::Around) | None => None,
+    };
+    let preference = move |rank: usize| match wanted {
+        Some(wanted) if wanted == rank => 0.0,
+        Some(_) => OTHER_SIDE_COST + 0.012 * rank as f64,
+        None => 0.012 * rank as f64,
     };
     let at_gap = |(far, gap): (usize, f64)| {
         let candidate = move |(rank, angle): (usize, &f64)| Candidate {
             spot: Spot { angle: *angle, gap: gap * unit },
-            cost: 0.16 * far as f64 + 0.012 * rank as f64,
+            cost: 0.16 * far as f64 + preference(rank),
         };
-        angles.iter().enumerate().map(candidate)
+        ANGLES.iter().enumerate().map(candidate)
     };
     GAPS.into_iter().enumerate().flat_map(at_gap).collect()
 }
@@ -141,7 +148,9 @@ impl Stage {
                 let wanted = label.area(*subject, candidate.spot);
                 let area = kept_in(wanted, self.clear);
                 let pushed = wanted.center().distance(area.center()) / label.size.height;
-                (candidate.cost + look.crowding.cost(area) + 0.3 * pushed) * interval
+                let lost_gap = (area.center() - wanted.center()).dot(-kurbo::Vec2::from_angle(candidate.spot.angle));
+                let is_on_subject = lost_gap > candidate.spot.gap + label.size.height * 0.15;
+                (candidate.cost + look.crowding.cost(area) + 0.3 * pushed + 1.5 * f64::from(is_on_subject)) * interval
             };
             candidates.iter().map(cost).collect()
         };

@@ -126,7 +126,7 @@ impl Director<'_> {
         let fresh = (!keys.text.text.trim().is_empty()).then(|| self.supplier.label(keys, turn.start)).flatten();
         let thing = &mut self.stage[turn.id];
         thing.labels.iter_mut().for_each(|label| label.life.end = label.life.end.min(turn.own_start));
-        if let Some(mut label) = fresh {
+        if let Some(mut label) = fresh.map(|label| label.after(thing.labels.last())) {
             label.life = label.life.start + thing.epoch..label.life.end + thing.epoch;
             thing.labels.push(label);
         }

@@ -80,7 +80,7 @@ impl Director<'_> {
     pub(super) fn play(&mut self) {
         let Some(play) = self.event.play else { return };
         let takes = self.takes(timing::of_play(play));
-        let own = self.colour().or((play == Play::Flash).then_some(HIGHLIGHTER.lerp_rect(Color::WHITE, 0.6)));
+        let own = self.colour().or((play == Play::Flash).then_some(Color::WHITE));
         let colours = own.map_or_else(|| self.supplier.palette(), |colour| vec![colour]);
         for turn in self.turns.clone() {
             self.stage[turn.id].plays.push(Playing { play, start: turn.own_start, takes, colours: colours.clone() });

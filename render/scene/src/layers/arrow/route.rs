@@ -120,5 +120,12 @@ fn between_sides([from, to]: [Rect; 2], bow: Option<f64>, unit: f64, obstacles: 
             CubicBez::new(start, start + lift, end + lift, end)
         },
     );
-    [direct].into_iter().chain(around).min_by_key(hits).unwrap_or(direct)
+    // Boxes that lie corner to corner can also be joined by their other pair of sides.
+    let crosswise = (across > 0.0 && down > 0.0).then(|| {
+        let out = if direction.x == 0.0 { Vec2::new(way.x.signum(), 0.0) } else { Vec2::new(0.0, way.y.signum()) };
+        let (start, end) = (side(a, out), side(b, -out));
+        let reach = out * (end - start).dot(out) * 0.55;
+        CubicBez::new(start, start + reach, end - reach, end)
+    });
+    [direct].into_iter().chain(crosswise).chain(around).min_by_key(hits).unwrap_or(direct)
 }
