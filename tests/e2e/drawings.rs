@@ -273,3 +273,10 @@ fn a_drawing_and_its_labels_are_there_in_the_first_frame_and_a_label_is_not_push
     assert_eq!(pixel(&timeline, 0.0, (960.0, 600.0)), [255, 0, 255, 255]);
     assert!(!text(&timeline, "Tall", 0.0).area.overlaps(area(&timeline, "a", 0.0)));
 }
+
+#[test]
+fn a_ground_that_runs_out_of_the_view_box_does_not_pull_the_view_after_it() {
+    let svg = "<svg viewBox='0 0 1600 900'><circle cx='1300' cy='1900' r='1200'/><rect id='a' x='50' y='50' width='300' height='200'/></svg>";
+    let timeline = acted(json!([{ "type": "drawing", "svg": svg }]), json!([]));
+    assert!([0.0, 3.0, 5.9].iter().all(|time| timeline.canvas().to_rect().contains_rect(area(&timeline, "a", *time))));
+}

@@ -80,7 +80,8 @@ fn main() {
 
     let mut page = "# Gallery\n\n`./dev docs` writes this page and its pictures.\n\n## Themes\n".to_owned();
     for (name, about) in twe_scene::themes() {
-        let timeline = explainer(Options { theme: Some(name.into()), ..Options::default() });
+        let options = Options { theme: Some(name.into()), ..Options::default() };
+        let timeline = studio.load("starters/data/data.json".as_ref(), &options, &Silent).ok().unwrap();
         let frames: Vec<_> = timeline
             .scenes
             .iter()

@@ -71,6 +71,9 @@ pub fn enlarge(stage: &mut Stage, page: ThingId, area: Rect, rehearsal: &Stage, 
     let reaches = reaches(rehearsal, page, length);
     let whole = reaches.last().and_then(|last| showing(last.area, MARGIN, MOST_GAIN));
     let mut first = whole.filter(|whole| scale_of(*whole) > scale_of(natural) * LEAST_GAIN).unwrap_or(natural);
+    // What runs out of the `viewBox`, as a ground does, is meant to stay at the edge.
+    let overflows =
+        reaches.last().is_some_and(|last| !view.inset(view.size().min_side() * 0.1).contains_rect(last.area));
     // From the last view back to the first, each with the time when it is needed.
     let mut later: Vec<(f64, Affine)> = Vec::new();
     for reach in
@@ -79,9 +82,10 @@ pub fn enlarge(stage: &mut Stage, page: ThingId, area: Rect, rehearsal: &Stage, 
         let has_time = later.last().is_none_or(|(next, _)| next - reach.time >= SHORTEST_VIEW);
         let close = showing(reach.area, CLOSE_MARGIN, MOST_CLOSE_GAIN)
             .filter(|close| scale_of(*close) > scale_of(first) * LEAST_CLOSE_GAIN);
-        let off_centre = area.center() - first * reach.area.center();
-        let centred =
-            (off_centre.length() > area.size().min_side() * OFF_CENTRE).then(|| first.then_translate(off_centre));
+        let off_centre = area.center() - first * reach.area.intersect(view).center();
+        let will_spread = reaches.last().is_some_and(|last| last.area.intersect(view) != reach.area.intersect(view));
+        let centred = (will_spread && !overflows && off_centre.length() > area.size().min_side() * OFF_CENTRE)
+            .then(|| first.then_translate(off_centre));
         if let Some(close) = close.or(centred).filter(|_| has_time) {
             later.push((reach.time, first));
             first = close;
