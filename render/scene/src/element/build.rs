@@ -43,7 +43,8 @@ pub fn build_all(layers: &[Layer], site: &Site<'_>, stagger: Option<f64>, builde
     let element = |layer: &Layer| {
         let is_untimed = layer.common.traits.start.is_none();
         let flows = Spec::layer_flows(layer);
-        let follows = is_untimed && (stagger.is_some() || site.enters && flows);
+        let cascades = site.enters && flows && !matches!(layer.kind, Kind::Drawing(_));
+        let follows = is_untimed && (stagger.is_some() || cascades);
         let delay = if follows { waiting } else { 0.0 };
         // A long grid must not keep its last cells waiting.
         waiting += if follows { stagger.unwrap_or(CASCADE.min(0.8 / layers.len() as f64)) } else { 0.0 };
@@ -111,7 +112,7 @@ fn build(layer: &Layer, site: &Site<'_>, delay: f64, builder: &mut Builder<'_>) 
         ..site.clone()
     };
     // A drawing is the scene's picture, and is there from the start as a set is.
-    let is_opening = (site.opens || matches!(layer.kind, Kind::Drawing(_))) && traits.start.is_none();
+    let is_opening = (site.opens || matches!(layer.kind, Kind::Drawing(_)) && delay == 0.0) && traits.start.is_none();
     let mut cx = Context {
         builder,
         site: own_site,
