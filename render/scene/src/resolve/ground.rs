@@ -81,11 +81,13 @@ fn illustration(
     builder.read_svg(&svg.text, theme).ok()
 }
 
+pub fn is_heading(layer: &Layer) -> bool {
+    matches!(&layer.kind, Kind::Text(text) if text.style == Some(twe_script::TextStyle::Heading))
+}
+
 /// The drawing that fills the canvas without being told to: it has a ground of its own and the canvas's shape, and
 /// nothing flows beside it but a heading.
 fn filling_drawing(scene: &twe_script::Scene, theme: &Theme, builder: &mut Builder<'_>) -> Option<usize> {
-    let is_heading =
-        |layer: &Layer| matches!(&layer.kind, Kind::Text(text) if text.style == Some(twe_script::TextStyle::Heading));
     let mut others = scene
         .layers
         .iter()

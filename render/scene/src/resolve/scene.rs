@@ -8,7 +8,7 @@ use twe_stage::{Handover, Plane, Role, Stage, ThingId};
 
 use super::{
     areas::{clear_area, face_area, picture_area, safe_area},
-    ground::{Backdrops, Ground},
+    ground::{Backdrops, Ground, is_heading},
     set,
     words::Words,
 };
@@ -72,10 +72,8 @@ fn has_detours(layers: &[Layer]) -> bool {
 
 /// Whether all that flows is drawings, under a heading or none.
 fn flows_only_pictures(layers: &[Layer]) -> bool {
-    layers.iter().filter(|layer| Spec::layer_flows(layer)).enumerate().all(|(index, layer)| match &layer.kind {
-        Kind::Text(text) => index == 0 && text.style == Some(twe_script::TextStyle::Heading),
-        kind => matches!(kind, Kind::Drawing(_)),
-    })
+    let mut flowing = layers.iter().filter(|layer| Spec::layer_flows(layer)).enumerate();
+    flowing.all(|(index, layer)| matches!(layer.kind, Kind::Drawing(_)) || index == 0 && is_heading(layer))
 }
 
 fn site<'a>(layers: &[Layer], arrows: &'a [Joined], theme: &Theme, clock: &'a Clock, fps: twe_script::Fps) -> Site<'a> {
@@ -170,8 +168,8 @@ pub fn build(plan: Plan<'_>, production: &mut Production<'_>, builder: &mut Buil
     let call = Call::new(keys, production.troupe, ground.taken, builder);
     let set = set::scenery(keys, builder);
     let has_bubbles = call.as_ref().is_some_and(|call| !call.presents);
-    // Captions may lie on a set or on someone's clothes, whose colours are as unknown as a picture's.
     let has_drawing = keys.layers.iter().any(|layer| matches!(layer.kind, Kind::Drawing(_)));
+    // Captions may lie on a set or on someone's clothes, whose colours are as unknown as a picture's.
     let caption_theme = if ground.is_picture || has_drawing || keys.keep.is_some() {
         theme.on_drawing()
     } else if set.is_some() || call.is_some() {
